@@ -21,6 +21,7 @@ pub mod placement;
 pub mod query;
 mod returned_references;
 mod sequence;
+pub mod shape;
 mod statement_macros;
 mod tidy;
 mod unions;
@@ -61,11 +62,13 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     tidy::run(program);
     diagnostics.extend(jumps::run(program));
     late_declarations::run(program);
+    shape::simplify(program);
     let devices = devices::Devices::of(program);
     diagnostics.extend(devices.check(program));
     if !diagnostics.is_empty() {
         return Err(diagnostics);
     }
+    shape::finish(program);
     let placement = placement::Placement::of(program, &devices);
     Ok(Analysis { devices, placement })
 }
