@@ -7,6 +7,7 @@ pub mod constant;
 mod device_destructors;
 pub mod devices;
 pub mod effects;
+pub mod forms;
 mod function_numbers;
 mod globals;
 mod identity;

@@ -1,0 +1,109 @@
+//! Rust's own types and expressions in the IR: mapped declarations that passes add.
+
+use std::collections::HashMap;
+
+use crate::ir::*;
+
+/// Adds mapped functions and types to a program, each once.
+#[derive(Debug, Default)]
+pub struct Forms {
+    functions: HashMap<(String, Vec<Type>, Type), FunctionId>,
+    records: HashMap<(String, Option<Type>), RecordId>,
+}
+
+impl Forms {
+    /// A call that prints as `template`, and that other passes take to have effects.
+    pub fn call(
+        &mut self,
+        program: &mut Program,
+        template: &str,
+        arguments: Vec<Expr>,
+        result: Type,
+        at: Location,
+    ) -> Expr {
+        let types: Vec<Type> = arguments.iter().map(|argument| argument.ty.clone()).collect();
+        let key = (template.to_owned(), types, result.clone());
+        let callee = *self.functions.entry(key).or_insert_with_key(|(_, types, _)| {
+            program.functions.push(mapped_function(template, types, result.clone(), at));
+            FunctionId(program.functions.len() - 1)
+        });
+        Expr::new(ExprKind::Call(callee, arguments), result, at)
+    }
+
+    /// The same for a template that only computes a value from numbers, records and `const` pointers.
+    pub fn pure_call(
+        &mut self,
+        program: &mut Program,
+        template: &str,
+        arguments: Vec<Expr>,
+        result: Type,
+        at: Location,
+    ) -> Expr {
+        let call = self.call(program, template, arguments, result, at);
+        if let ExprKind::Call(callee, _) = call.kind {
+            program[callee].space = Space::Both;
+        }
+        call
+    }
+
+    /// The type that prints as `template`, in which `$C0` is `argument`.
+    pub fn ty(&mut self, program: &mut Program, template: &str, argument: Option<Type>, at: Location) -> Type {
+        let id = self.records.entry((template.to_owned(), argument)).or_insert_with_key(|(_, argument)| {
+            let declaration = Declaration {
+                template_arguments: argument.iter().cloned().map(TemplateArgument::Type).collect(),
+                ..mapped_declaration(template, at)
+            };
+            program.records.push(Record {
+                declaration,
+                is_union: false,
+                fields: Vec::new(),
+                size: 8,
+                align: 8,
+                default_constructor: None,
+                copy_constructor: None,
+                move_constructor: None,
+                destructor: None,
+            });
+            RecordId(program.records.len() - 1)
+        });
+        Type::Record(*id)
+    }
+}
+
+/// The template and the arguments of a call of a mapped function.
+pub fn mapped_call<'a>(program: &'a Program, expr: &'a Expr) -> Option<(&'a str, &'a [Expr])> {
+    let ExprKind::Call(callee, arguments) = &expr.kind else { return None };
+    Some((program[*callee].declaration.mapping.as_deref()?, arguments))
+}
+
+/// The C++ name and the arguments of a call of a free function from cuport's headers.
+pub fn library_call<'a>(program: &'a Program, expr: &'a Expr) -> Option<(&'a str, &'a [Expr])> {
+    let ExprKind::Call(callee, arguments) = &expr.kind else { return None };
+    let Function { declaration, role, .. } = &program[*callee];
+    let is_library = declaration.mapping.is_some() || program[declaration.at.file].is_library;
+    (is_library && *role == Role::Free).then_some((&declaration.name, arguments))
+}
+
+fn mapped_declaration(template: &str, at: Location) -> Declaration {
+    Declaration { mapping: Some(template.to_owned()), ..Declaration::synthetic("", Vec::new(), at) }
+}
+
+fn mapped_function(template: &str, parameters: &[Type], result: Type, at: Location) -> Function {
+    let local = |ty: &Type| Local {
+        name: String::new(),
+        ty: ty.clone(),
+        spelling: Spelling::Canonical,
+        kind: LocalKind::Result,
+    };
+    Function {
+        declaration: mapped_declaration(template, at),
+        space: Space::Host,
+        role: Role::Free,
+        parameters: (0..parameters.len()).map(LocalId).collect(),
+        result,
+        result_spelling: Spelling::Canonical,
+        returns_reference: false,
+        locals: parameters.iter().map(local).collect(),
+        body: None,
+    }
+}
