@@ -1,6 +1,6 @@
 //! Statements and expressions.
 
-use super::{Comments, FunctionId, GlobalId, LocalId, Location, Type};
+use super::{Comments, FunctionId, GlobalId, LocalId, Location, Origin, Type};
 
 /// Statements that form a scope.
 #[derive(Clone, Debug, Default)]
@@ -97,6 +97,8 @@ pub struct Expr {
     pub at: Location,
     /// Whether it is a place of `volatile` type.
     pub is_volatile: bool,
+    /// What it is to the macros around it. Only the first passes may ask.
+    pub origin: Option<Origin>,
 }
 
 /// What an expression computes.
@@ -245,7 +247,7 @@ impl Block {
 impl Expr {
     /// An expression that is not a `volatile` place.
     pub fn new(kind: ExprKind, ty: Type, at: Location) -> Expr {
-        Expr { kind, ty, at, is_volatile: false }
+        Expr { kind, ty, at, is_volatile: false, origin: None }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{Index, IndexMut};
 use std::path::PathBuf;
 
-use super::{Block, Expr, Spelling, Type};
+use super::{Block, Expr, Origins, Spelling, Type};
 use crate::diagnostic::Diagnostic;
 
 macro_rules! handles {
@@ -55,6 +55,8 @@ pub struct Program {
     pub braced_constructions: HashSet<Location>,
     /// The macro that is used at each place where a statement of the program's own comes from one.
     pub macro_uses: HashMap<Location, String>,
+    /// What its macros and templates looked like.
+    pub origins: Origins,
     /// `main`; none for a library.
     pub main: Option<FunctionId>,
 }

@@ -5,8 +5,10 @@
 
 mod code;
 mod items;
+mod origins;
 mod types;
 
 pub use code::*;
 pub use items::*;
+pub use origins::*;
 pub use types::*;

@@ -47,7 +47,13 @@ impl Forms {
     }
 
     /// The type that prints as `template`, in which `$C0` is `argument`.
-    pub fn ty(&mut self, program: &mut Program, template: &str, argument: Option<Type>, at: Location) -> Type {
+    pub fn ty(
+        &mut self,
+        program: &mut Program,
+        template: &str,
+        argument: Option<Type>,
+        at: Location,
+    ) -> Type {
         let id = self.records.entry((template.to_owned(), argument)).or_insert_with_key(|(_, argument)| {
             let declaration = Declaration {
                 template_arguments: argument.iter().cloned().map(TemplateArgument::Type).collect(),
