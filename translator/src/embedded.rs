@@ -29,4 +29,5 @@ pub static RUNTIME: RuntimeSources = RuntimeSources {
             include_dir!("$CARGO_MANIFEST_DIR/../runtime/src"),
         ),
     ],
+    libraries: include_dir!("$CARGO_MANIFEST_DIR/../libraries"),
 };

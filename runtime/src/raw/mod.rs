@@ -2,11 +2,14 @@
 //!
 //! The blocking forms take a stream too: the default one, be it the legacy or the per-thread stream.
 
+mod foreign;
 mod register;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+pub(crate) use foreign::ForeignCall;
+pub use foreign::{Foreign, enter_context};
 pub(crate) use register::unregister_all;
 pub use register::{register, unregister};
 

@@ -9,6 +9,7 @@ use crate::device::DeviceState;
 use crate::driver::{CUstream, Driver};
 use crate::error::Result;
 use crate::launch::Kernel;
+use crate::raw::ForeignCall;
 use crate::transfer::{Copy, Fill};
 
 pub(crate) enum Action {
@@ -16,6 +17,7 @@ pub(crate) enum Action {
     Copy(Copy),
     Fill(Fill),
     Host(Arc<HostFunction>),
+    Foreign(ForeignCall),
 }
 
 /// A checked action, and the memory that it was given. A graph keeps that memory alive this way.
@@ -56,6 +58,7 @@ impl Action {
             Action::Copy(copy) => copy.run(),
             Action::Fill(fill) => fill.run(),
             Action::Host(function) => function.run(),
+            Action::Foreign(call) => call.run(device),
         }
     }
 
@@ -66,6 +69,7 @@ impl Action {
             Action::Copy(copy) => copy.issue(driver, stream),
             Action::Fill(fill) => fill.issue(driver, stream),
             Action::Host(function) => function.issue_once(driver, stream),
+            Action::Foreign(call) => call.issue(stream),
         }
     }
 }

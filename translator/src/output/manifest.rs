@@ -2,12 +2,17 @@
 
 use toml::{Table, Value};
 
+use super::libraries::package_in;
 use super::runtime::{CARRIED_FOLDER, Runtime};
 
-/// The manifest of a port. `package` is a valid name.
-pub fn of_port(package: &str, runtime: &Runtime) -> String {
+/// The manifest of a port. `package` is a valid name, and `libraries` are folders of a checkout.
+pub fn of_port(package: &str, runtime: &Runtime, libraries: &[&str]) -> String {
     let (runtime_path, clib_path) = runtime.dependency_paths();
     let (runtime_path, clib_path) = (Value::from(runtime_path), Value::from(clib_path));
+    let dependency = |folder: &&str| {
+        format!("{} = {{ path = {} }}\n", package_in(folder), Value::from(runtime.path_of(folder)))
+    };
+    let libraries: String = libraries.iter().map(dependency).collect();
     let rust_version = env!("CARGO_PKG_RUST_VERSION");
     let exclude = match runtime {
         Runtime::Carried(_) => format!("exclude = [\"{CARRIED_FOLDER}\"]\n"),
@@ -24,7 +29,7 @@ publish = false
 [dependencies]
 cuport = {{ path = {runtime_path} }}
 cuport-clib = {{ path = {clib_path} }}
-
+{libraries}
 [lints.rust]
 unsafe_code = "forbid"
 

@@ -1,6 +1,7 @@
 //! Lays a port out as a Cargo crate and puts it on disk.
 
 mod destination;
+mod libraries;
 mod manifest;
 mod names;
 mod record;
@@ -41,7 +42,8 @@ impl Port {
     pub fn new(folder_name: &str, programs: Vec<Binary>, runtime: &Runtime) -> Result<Self, Diagnostic> {
         let package = names::cargo_name(folder_name);
         let several = programs.len() > 1;
-        let mut files = runtime.carried_files()?;
+        let libraries = libraries::named_in(programs.iter().flat_map(|program| program.files.values()));
+        let mut files = runtime.carried_files(&libraries)?;
         let mut binaries = Vec::new();
         for program in programs {
             let name = if several { names::unique(&program.name, &binaries) } else { package.clone() };
@@ -51,7 +53,7 @@ impl Port {
             }
             files.extend(program.files.into_iter().map(|(path, text)| (folder.join(path), text)));
         }
-        files.insert("Cargo.toml".into(), manifest::of_port(&package, runtime).into_bytes());
+        files.insert("Cargo.toml".into(), manifest::of_port(&package, runtime, &libraries).into_bytes());
         files.insert(".gitignore".into(), b"/target/\n".to_vec());
         Ok(Self { binaries, files, lock_file: runtime.lock_file() })
     }

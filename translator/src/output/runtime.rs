@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::Dir;
 
-use super::{Files, manifest};
+use super::{Files, libraries, manifest};
 use crate::diagnostic::Diagnostic;
 
 /// The port's folder for the carried crates.
@@ -20,6 +20,8 @@ pub struct RuntimeSources {
     pub licences: &'static [(&'static str, &'static str)],
     /// Each crate's folder name, its `Cargo.toml` and its `src` folder.
     pub crates: &'static [(&'static str, &'static str, Dir<'static>)],
+    /// The `libraries` folder, of which a port carries only the crates that it needs.
+    pub libraries: Dir<'static>,
 }
 
 /// What a port depends on.
@@ -61,6 +63,14 @@ impl Runtime {
         }
     }
 
+    /// The path of another folder of the checkout, as the port's manifest gives it.
+    pub(super) fn path_of(&self, folder: &str) -> String {
+        match self {
+            Self::Checkout { runtime, .. } => Path::new(runtime).with_file_name(folder).display().to_string(),
+            Self::Carried(_) => format!("{CARRIED_FOLDER}/{folder}"),
+        }
+    }
+
     pub(super) fn lock_file(&self) -> Option<Vec<u8>> {
         match self {
             Self::Checkout { runtime, .. } => {
@@ -70,16 +80,18 @@ impl Runtime {
         }
     }
 
-    pub(super) fn carried_files(&self) -> Result<Files, Diagnostic> {
+    pub(super) fn carried_files(&self, used: &[&str]) -> Result<Files, Diagnostic> {
         let Self::Carried(sources) = self else { return Ok(Files::new()) };
         let broken =
             |error| Diagnostic::general(format!("internal error: an embedded manifest is invalid: {error}"));
         let root = Path::new(CARRIED_FOLDER);
-        let members: Vec<&str> = sources.crates.iter().map(|(name, ..)| *name).collect();
+        let mut crates: Vec<_> = sources.crates.iter().map(|(name, text, dir)| (*name, *text, dir)).collect();
+        crates.extend(libraries::embedded(&sources.libraries, used));
+        let members: Vec<&str> = crates.iter().map(|(name, ..)| *name).collect();
         let workspace = manifest::of_carried_workspace(sources.manifest, &members).map_err(broken)?;
         let mut files = Files::from([(root.join("Cargo.toml"), workspace.into_bytes())]);
         files.extend(sources.licences.iter().map(|&(name, text)| (root.join(name), text.into())));
-        for (name, manifest, source_folder) in sources.crates {
+        for (name, manifest, source_folder) in crates {
             let manifest = manifest::of_carried_crate(manifest).map_err(broken)?;
             files.insert(root.join(name).join("Cargo.toml"), manifest.into_bytes());
             add_folder(&mut files, &root.join(name).join("src"), source_folder);
@@ -89,8 +101,9 @@ impl Runtime {
 }
 
 fn add_folder(files: &mut Files, base: &Path, folder: &Dir<'_>) {
-    files.extend(folder.files().map(|file| (base.join(file.path()), file.contents().to_vec())));
-    folder.dirs().for_each(|inner| add_folder(files, base, inner));
+    let inside = |path: &Path| base.join(path.file_name().unwrap_or_default());
+    files.extend(folder.files().map(|file| (inside(file.path()), file.contents().to_vec())));
+    folder.dirs().for_each(|inner| add_folder(files, &inside(inner.path()), inner));
 }
 
 fn package_name(folder: &Path) -> Option<String> {

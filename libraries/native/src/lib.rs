@@ -1,0 +1,14 @@
+//! What cuport's counterparts of NVIDIA's libraries share: loading a library at run time, handles,
+//! and operands that are checked before a library sees them.
+
+mod data_type;
+mod failure;
+mod handles;
+mod library;
+mod operand;
+
+pub use data_type::{DataType, Value};
+pub use failure::{Failure, Outcome, Statuses, answer, require};
+pub use handles::{Handles, lock};
+pub use library::{Arguments, Library};
+pub use operand::{Call, Operand, Scalar, is_on_gpu};
