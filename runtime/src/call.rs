@@ -25,6 +25,11 @@ pub unsafe trait KernelCall: Send + Sync + 'static {
 
     /// Runs the kernel's body for the current thread of the CPU back end.
     fn run_thread(&self);
+
+    /// The call of a kernel that is CUDA code, if this is one.
+    fn foreign(&self) -> Option<&crate::foreign::Call> {
+        None
+    }
 }
 
 /// The smallest part of a kernel argument.

@@ -40,6 +40,7 @@ mod allocation;
 pub mod buffer;
 mod device;
 mod event;
+pub mod foreign;
 mod graph;
 pub mod raw;
 mod schedule;

@@ -1,5 +1,6 @@
 //! Memory that queued work may use: how it is obtained, who uses it, and when it can be reused.
 
+mod adopt;
 mod pool;
 mod retire;
 
@@ -65,6 +66,8 @@ pub(crate) struct Allocation {
 struct Storage {
     block: Block,
     _chunk: Option<Chunk>,
+    /// What frees another library's memory.
+    _owner: Option<Box<dyn Send + Sync>>,
 }
 
 struct Uses {
@@ -105,10 +108,7 @@ impl Allocation {
     pub fn obtain(request: Request) -> Result<Arc<Allocation>> {
         let Request { device, kind, bytes, zeroed, tracked } = request;
         if tracked {
-            BY_ADDRESS.get_or_init(|| {
-                let (pointer, uses) = (RawPtr::NULL, Some(Uses::new()));
-                Arc::new(Allocation { device, kind, pointer, gpu_address: 0, storage: None, uses })
-            });
+            Allocation::start_tracking(device, kind);
         }
         let exhausted =
             || Error::new(Code::MEMORY_ALLOCATION, format!("no room for {bytes} bytes of {kind:?} memory"));
@@ -137,7 +137,7 @@ impl Allocation {
                 kind,
                 pointer: block.ptr(),
                 gpu_address: chunk.as_ref().map_or(0, |chunk| chunk.address),
-                storage: Some(Storage { block, _chunk: chunk }),
+                storage: Some(Storage { block, _chunk: chunk, _owner: None }),
                 uses: tracked.then(Uses::new),
             }
         });
@@ -147,6 +147,13 @@ impl Allocation {
             _ => fill_bytes(allocation.pointer, 0, bytes)?,
         }
         Ok(allocation)
+    }
+
+    fn start_tracking(device: &'static DeviceState, kind: MemoryKind) {
+        BY_ADDRESS.get_or_init(|| {
+            let (pointer, uses) = (RawPtr::NULL, Some(Uses::new()));
+            Arc::new(Allocation { device, kind, pointer, gpu_address: 0, storage: None, uses })
+        });
     }
 
     /// The allocation that `pointer` points into, unless it has been freed or is not the runtime's.

@@ -2,6 +2,7 @@
 
 mod copies;
 mod host_access;
+mod interop;
 
 use std::fmt;
 use std::marker::PhantomData;

@@ -32,6 +32,18 @@ macro_rules! entry_points {
     };
 }
 
+impl Driver {
+    /// A function that older drivers lack.
+    ///
+    /// # Safety
+    ///
+    /// `F` must be the type of a pointer to it.
+    pub(crate) unsafe fn optional<F: Copy>(&self, symbol: &str) -> Option<F> {
+        // SAFETY: the caller's promise, and the table keeps the library.
+        unsafe { self._library.get::<F>(symbol) }.ok().map(|function| *function)
+    }
+}
+
 entry_points! {
     cuInit(c_uint);
     cuDriverGetVersion(*mut c_int);
@@ -86,6 +98,9 @@ entry_points! {
 
     cuStreamCreateWithPriority(*mut CUstream, c_uint, c_int);
     cuStreamDestroy v2(CUstream);
+    cuStreamGetCtx(CUstream, *mut CUcontext);
+    cuStreamGetFlags(CUstream, *mut c_uint);
+    cuStreamGetPriority(CUstream, *mut c_int);
     cuStreamQuery(CUstream);
     cuStreamSynchronize(CUstream);
     cuStreamWaitEvent(CUstream, CUevent, c_uint);

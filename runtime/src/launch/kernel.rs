@@ -8,6 +8,7 @@ use crate::cpu::{self, cooperation};
 use crate::device::{DeviceHandle, DeviceState};
 use crate::driver::CUstream;
 use crate::error::{Code, Error, Result};
+use crate::foreign;
 use crate::gpu_kernel::{GpuKernels, LoadedKernel};
 use crate::schedule::lock;
 use crate::stream::Mark;
@@ -19,6 +20,7 @@ pub(crate) struct Kernel {
 
 enum Runnable {
     Cpu(Box<dyn KernelCall>),
+    Foreign(foreign::Ready),
     Gpu {
         device: DeviceHandle,
         kernels: &'static GpuKernels,
@@ -34,6 +36,9 @@ impl Kernel {
         geometry: Geometry,
         device: DeviceHandle,
     ) -> Result<Kernel> {
+        if let Some(call) = call.foreign() {
+            return Ok(Kernel { geometry, code: Runnable::Foreign(foreign::Ready::new(call, device)?) });
+        }
         let Some(gpu) = device.0.gpu() else {
             let most = cooperation::max_blocks(geometry.block.count());
             if geometry.is_cooperative && geometry.grid.count() > most {
@@ -67,6 +72,9 @@ impl Kernel {
     }
 
     pub fn issue(&self, stream: CUstream) -> Result<()> {
+        if let Runnable::Foreign(ready) = &self.code {
+            return ready.launch(self.geometry, stream);
+        }
         let Runnable::Gpu { device, kernels, prepared, call } = &self.code else {
             return Err(Code::INVALID_DEVICE_FUNCTION.into());
         };
@@ -77,6 +85,7 @@ impl Kernel {
         let Geometry { block, shared_bytes, .. } = self.geometry;
         match &self.code {
             Runnable::Cpu(_) => Ok(cooperation::max_blocks_per_core(block.count()) as u32),
+            Runnable::Foreign(ready) => ready.blocks_per_multiprocessor(block, shared_bytes),
             Runnable::Gpu { prepared, .. } => prepared.blocks_per_multiprocessor(block, shared_bytes),
         }
     }

@@ -4,6 +4,7 @@ mod geometry;
 mod kernel;
 mod rehearsal;
 mod survey;
+mod trace;
 
 use std::sync::{Arc, LazyLock};
 
@@ -83,6 +84,9 @@ impl Launch {
         let device = self.target()?.device();
         device.0.check()?;
         let Some(gpu) = device.0.gpu() else { return Ok(None) };
+        if let Some(call) = self.call.foreign() {
+            return crate::foreign::Ready::new(call, device)?.attribute(attribute).map(Some);
+        }
         let kernels = gpu.kernels()?;
         gpu.enter()?;
         device.as_current(|| kernels.attribute(&*self.call, attribute)).map(Some)
@@ -95,6 +99,9 @@ impl Launch {
 
     /// Enqueues a grid of blocks of threads. A fault is the error of a later synchronisation.
     pub fn launch(self, grid: impl Into<Dim3>, block: impl Into<Dim3>) -> Result<()> {
+        if let Some(trace) = &*trace::TRACE {
+            return trace.launch(self, grid.into(), block.into());
+        }
         let (stream, operation) = self.prepare(grid.into(), block.into())?;
         stream.enqueue(operation).map(drop)
     }
@@ -115,6 +122,7 @@ impl Launch {
         geometry.check(call.name(), &device.0.limits()?)?;
         let kernels = device.0.gpu().map(|gpu| gpu.kernels()).transpose()?;
         let record = Record::background(move || match kernels {
+            _ if let Some(call) = call.foreign() => crate::foreign::Ready::new(call, device).map(drop),
             Some(kernels) => kernels.compile(&*call, geometry.block),
             // rustc has compiled it for the CPU. What is left is to see whether it could run on a GPU.
             None => crate::nvrtc::cuda_program(&*call).map(drop),

@@ -15,6 +15,9 @@ pub(super) fn warns(device: DeviceHandle) -> bool {
 /// Whether the kernel can reach memory that it was not given, or let other kernels do so.
 pub(super) fn uses_addresses(call: &dyn KernelCall, device: DeviceHandle) -> bool {
     static KNOWN: RwLock<BTreeMap<TypeId, bool>> = RwLock::new(BTreeMap::new());
+    if call.foreign().is_some() {
+        return true;
+    }
     if let Some(&known) = KNOWN.read().unwrap_or_else(PoisonError::into_inner).get(&call.instance()) {
         return known;
     }

@@ -1,7 +1,7 @@
 //! NVRTC's entry points, and one compilation through them.
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::ptr::null;
 use std::sync::OnceLock;
 
@@ -26,11 +26,15 @@ pub(super) struct Nvrtc {
     pub version: (u32, u32),
     /// Tells patch releases of one version apart, where the library's file name does.
     pub build: String,
+    /// The library's real path; empty if the loader found it.
+    pub file: PathBuf,
     pub architectures: Vec<u32>,
     create: unsafe extern "C" fn(*mut Handle, *const c_char, *const c_char, c_int, Strings, Strings) -> c_int,
     destroy: unsafe extern "C" fn(*mut Handle) -> c_int,
     compile: unsafe extern "C" fn(Handle, c_int, Strings) -> c_int,
     error_string: unsafe extern "C" fn(c_int) -> *const c_char,
+    add_name: unsafe extern "C" fn(Handle, *const c_char) -> c_int,
+    lowered_name: unsafe extern "C" fn(Handle, *const c_char, *mut *const c_char) -> c_int,
     log: (GetSize, GetBytes),
     cubin: (GetSize, GetBytes),
     ptx: (GetSize, GetBytes),
@@ -95,11 +99,14 @@ impl Nvrtc {
         Ok(Nvrtc {
             version,
             build: file.file_name().unwrap_or_default().display().to_string(),
+            file,
             architectures,
             create: symbol!("nvrtcCreateProgram"),
             destroy: symbol!("nvrtcDestroyProgram"),
             compile: symbol!("nvrtcCompileProgram"),
             error_string: symbol!("nvrtcGetErrorString"),
+            add_name: symbol!("nvrtcAddNameExpression"),
+            lowered_name: symbol!("nvrtcGetLoweredName"),
             log: (symbol!("nvrtcGetProgramLogSize"), symbol!("nvrtcGetProgramLog")),
             cubin: (symbol!("nvrtcGetCUBINSize"), symbol!("nvrtcGetCUBIN")),
             ptx: (symbol!("nvrtcGetPTXSize"), symbol!("nvrtcGetPTX")),
@@ -107,12 +114,18 @@ impl Nvrtc {
         })
     }
 
-    /// A cubin if `is_native`, else PTX; or the log.
-    pub fn compile(&self, source: &str, options: &[String], is_native: bool) -> Result<Vec<u8>, String> {
+    /// A cubin if `is_native`, else PTX, after a line with the linker's name of each of `names`; or the log.
+    pub fn compile(
+        &self,
+        source: &str,
+        options: &[String],
+        names: &[String],
+        is_native: bool,
+    ) -> Result<Vec<u8>, String> {
         std::thread::scope(|scope| {
             let thread =
                 std::thread::Builder::new().name("cuport-nvrtc".into()).stack_size(COMPILER_STACK_BYTES);
-            let thread = thread.spawn_scoped(scope, || self.compile_here(source, options, is_native));
+            let thread = thread.spawn_scoped(scope, || self.compile_here(source, options, names, is_native));
             thread
                 .map_err(|error| error.to_string())?
                 .join()
@@ -120,10 +133,17 @@ impl Nvrtc {
         })
     }
 
-    fn compile_here(&self, source: &str, options: &[String], is_native: bool) -> Result<Vec<u8>, String> {
+    fn compile_here(
+        &self,
+        source: &str,
+        options: &[String],
+        names: &[String],
+        is_native: bool,
+    ) -> Result<Vec<u8>, String> {
         let text = |text: &str| CString::new(text).map_err(|error| error.to_string());
         let (source, options) =
             (text(source)?, options.iter().map(|o| text(o)).collect::<Result<Vec<_>, _>>()?);
+        let names = names.iter().map(|name| text(name)).collect::<Result<Vec<_>, _>>()?;
         let pointers: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
         let mut program = std::ptr::null_mut();
         // SAFETY: the strings outlive the calls, and the program is used between its creation and its destruction.
@@ -136,9 +156,13 @@ impl Nvrtc {
                 null(),
                 null(),
             ))?;
-            let image = match self.check((self.compile)(program, pointers.len() as c_int, pointers.as_ptr()))
-            {
-                Ok(()) => self.fetch(program, if is_native { self.cubin } else { self.ptx }),
+            let named = names.iter().try_for_each(|name| self.check((self.add_name)(program, name.as_ptr())));
+            let compile =
+                |()| self.check((self.compile)(program, pointers.len() as c_int, pointers.as_ptr()));
+            let image = match named.and_then(compile) {
+                Ok(()) => self.lowered_names(program, &names).and_then(|lines| {
+                    Ok([lines, self.fetch(program, if is_native { self.cubin } else { self.ptx })?].concat())
+                }),
                 Err(status) => {
                     let log = self.fetch(program, self.log).unwrap_or_default();
                     Err(format!("{}\n{status}", String::from_utf8_lossy(&log).trim_end_matches(['\0', '\n'])))
@@ -164,6 +188,23 @@ impl Nvrtc {
         // SAFETY: the buffer has the size that NVRTC asked for.
         self.check(unsafe { get_bytes(program, bytes.as_mut_ptr().cast()) })?;
         Ok(bytes)
+    }
+
+    /// # Safety
+    ///
+    /// The program must be live.
+    unsafe fn lowered_names(&self, program: Handle, names: &[CString]) -> Result<Vec<u8>, String> {
+        let mut lines = Vec::new();
+        for name in names {
+            let mut lowered = null();
+            // SAFETY: the caller vouches for the program, which owns the string that a success gives.
+            unsafe {
+                self.check((self.lowered_name)(program, name.as_ptr(), &mut lowered))?;
+                lines.extend(CStr::from_ptr(lowered).to_bytes());
+            }
+            lines.push(b'\n');
+        }
+        Ok(lines)
     }
 
     fn check(&self, status: c_int) -> Result<(), String> {

@@ -9,6 +9,8 @@ mod options;
 
 pub use options::{FloatOptions, float_options, set_float_options};
 
+use std::path::PathBuf;
+
 use cuport_ir::cuda::{self, Program};
 
 use crate::Dim3;
@@ -47,7 +49,37 @@ pub fn compile_kernel(call: &dyn KernelCall, block: Option<Dim3>, architecture: 
 ///
 /// For a GPU that is newer than NVRTC, the result is PTX with a final NUL, which the driver compiles.
 pub fn compile(name: &str, source: &str, architecture: u32, floats: FloatOptions) -> Result<Vec<u8>> {
-    let (key, cache) = (format!("{architecture} {}\n{source}", floats.flags().join(" ")), Cache::of_user());
+    compile_with(name, source, architecture, floats, Extras::default())
+}
+
+/// What source that cuport did not print may need.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras<'a> {
+    pub options: &'a [String],
+    /// Expressions whose linker's names come before the image, one on each line.
+    pub names: &'a [String],
+}
+
+/// The folders of the toolkit's headers, beside NVRTC or in a usual place.
+pub(crate) fn header_folders() -> Vec<PathBuf> {
+    let beside = Nvrtc::get().ok().and_then(|nvrtc| Some(nvrtc.file.parent()?.parent()?.to_owned()));
+    let named = ["CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"].into_iter().filter_map(std::env::var_os);
+    let roots = beside.into_iter().chain(named.map(PathBuf::from)).chain(["/usr/local/cuda".into()]);
+    let mut folders =
+        roots.flat_map(|root| ["include", "targets/x86_64-linux/include"].map(|it| root.join(it)));
+    let found = folders.find(|folder| folder.join("cuda_fp16.h").is_file());
+    found.into_iter().flat_map(|folder| [folder.join("cccl"), folder]).collect()
+}
+
+pub(crate) fn compile_with(
+    name: &str,
+    source: &str,
+    architecture: u32,
+    floats: FloatOptions,
+    extras: Extras<'_>,
+) -> Result<Vec<u8>> {
+    let settings = [&floats.flags(), extras.names].concat().join(" ");
+    let (key, cache) = (format!("{architecture} {settings}\n{source}"), Cache::of_user());
     let entry = cache.and_then(|cache| cache.get(&key)).unwrap_or_default();
     // An entry's first line names the NVRTC that made it. With none installed, any will do.
     let cached = entry.iter().position(|&byte| byte == b'\n').map(|end| entry.split_at(end + 1));
@@ -76,12 +108,13 @@ pub fn compile(name: &str, source: &str, architecture: u32, floats: FloatOptions
         vec![format!("--gpu-architecture={}_{target}", if is_native { "sm" } else { "compute" })];
     options.extend(["--std=c++17", "--device-int128", "--disable-warnings"].map(String::from));
     options.extend(floats.flags());
+    options.extend_from_slice(extras.options);
 
     let maker = format!("NVRTC {major}.{minor} {:?} {}\n", nvrtc.build, options.join(" "));
     if let Some((_, image)) = cached.filter(|(made_by, _)| *made_by == maker.as_bytes()) {
         return Ok(image.to_vec());
     }
-    let image = nvrtc.compile(source, &options, is_native).map_err(|log| {
+    let image = nvrtc.compile(source, &options, extras.names, is_native).map_err(|log| {
         let message = format!(
             "NVRTC {major}.{minor} could not compile kernel `{name}`; `cuport::nvrtc::cuda_source` gives the text \
              that its log is about:\n{log}"

@@ -17,7 +17,9 @@ pub(crate) type GpuEvent = Arc<Owned<CUevent>>;
 
 pub(crate) struct GpuQueue {
     context: Context,
-    owned: Option<Owned<CUstream>>,
+    stream: CUstream,
+    /// What destroys the stream.
+    _owner: Box<dyn Send + Sync>,
     /// Counts an operation only once the stream has it.
     submitted: AtomicU64,
     completed: AtomicU64,
@@ -36,11 +38,24 @@ impl GpuQueue {
     pub fn new(context: Context, kind: Kind, priority: i32) -> Result<Self> {
         let create = || Owned::stream(context, kind == Kind::NonBlocking, priority);
         let owned = (kind != Kind::Legacy).then(create).transpose()?;
-        Ok(GpuQueue { context, owned, submitted: 0.into(), completed: 0.into(), fences: Mutex::default() })
+        let stream = owned.as_ref().map_or(CUstream::LEGACY, |owned| owned.handle);
+        Ok(GpuQueue::borrowing(context, stream, Box::new(owned)))
+    }
+
+    /// The queue of a stream that lives as long as `_owner`.
+    pub fn borrowing(context: Context, stream: CUstream, _owner: Box<dyn Send + Sync>) -> Self {
+        GpuQueue {
+            context,
+            stream,
+            _owner,
+            submitted: 0.into(),
+            completed: 0.into(),
+            fences: Mutex::default(),
+        }
     }
 
     pub fn stream(&self) -> CUstream {
-        self.owned.as_ref().map_or(CUstream::LEGACY, |owned| owned.handle)
+        self.stream
     }
 
     pub fn submitted(&self) -> u64 {

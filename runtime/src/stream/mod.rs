@@ -3,6 +3,7 @@
 mod current;
 mod gpu_queue;
 mod host_function;
+mod interop;
 mod notifier;
 mod operation;
 mod queue;
@@ -14,6 +15,7 @@ pub use current::StreamGuard;
 pub(crate) use current::entered;
 pub(crate) use gpu_queue::GpuEvent;
 pub(crate) use host_function::{guarded, in_host_function};
+pub(crate) use interop::no_gpu;
 pub(crate) use operation::{Action, Operation};
 pub(crate) use queue::{Engine, Mark, Queue, no_thread};
 

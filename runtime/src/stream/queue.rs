@@ -35,16 +35,25 @@ pub(crate) enum Engine {
 impl Queue {
     /// A new queue, listed in its device's registry until it is closed and has finished.
     pub fn open(device: &'static DeviceState, kind: Kind, priority: i32) -> Result<Arc<Queue>> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let engine = match device.gpu() {
             Some(gpu) => Engine::Gpu(GpuQueue::new(gpu.context()?, kind, priority)?),
             None => Engine::Cpu(Worklist::new()),
         };
+        Ok(Queue::register(device, kind, priority, engine))
+    }
+
+    pub(super) fn register(
+        device: &'static DeviceState,
+        kind: Kind,
+        priority: i32,
+        engine: Engine,
+    ) -> Arc<Queue> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         let queue = Arc::new(Queue { id, device, kind, priority, engine, waiting: Mutex::default() });
         device.registry.prune();
         device.registry.add(queue.clone(), kind);
-        Ok(queue)
+        queue
     }
 
     pub fn close(self: &Arc<Self>) {

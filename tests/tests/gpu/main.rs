@@ -3,6 +3,7 @@
 
 mod arithmetic;
 mod faults;
+mod foreign;
 mod launches;
 mod pointers;
 mod printing;

@@ -1,0 +1,30 @@
+//! Device memory that another library allocated.
+
+use std::sync::{Arc, Weak};
+
+use super::{Allocation, MemoryKind, Storage, Uses};
+use crate::device::DeviceState;
+use crate::error::{Code, Result};
+use crate::memory::{Block, Space};
+
+impl Allocation {
+    /// The bytes at `address`, which `owner` keeps allocated. It goes the way of freed memory.
+    pub fn adopt(
+        device: &'static DeviceState,
+        address: u64,
+        bytes: usize,
+        owner: Box<dyn Send + Sync>,
+    ) -> Result<Arc<Allocation>> {
+        let kind = MemoryKind::Device;
+        Allocation::start_tracking(device, kind);
+        // SAFETY: the host gets no address for the bytes.
+        let block =
+            unsafe { Block::foreign(0, address, bytes, Space::Device) }.ok_or(Code::MEMORY_ALLOCATION)?;
+        Ok(Arc::new_cyclic(|allocation: &Weak<Allocation>| {
+            block.set_owner(allocation.clone());
+            let pointer = block.ptr();
+            let storage = Some(Storage { block, _chunk: None, _owner: Some(owner) });
+            Allocation { device, kind, pointer, gpu_address: address, storage, uses: Some(Uses::new()) }
+        }))
+    }
+}
