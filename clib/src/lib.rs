@@ -1,11 +1,13 @@
 //! The C, C++ and CUDA library behaviour that ported programs rely on.
 
 pub mod c;
+pub mod constants;
 pub mod cpp;
 pub mod cuda;
 pub mod prelude;
 
 mod exception;
+mod notation;
 mod object;
 mod scoped;
 mod support;
@@ -13,6 +15,7 @@ mod support;
 #[doc(hidden)]
 pub use cuport::printf::Argument;
 pub use exception::{Exception, rethrow, throw, try_block};
+pub use notation::{Fixed, General, Scientific};
 pub use object::Object;
 pub use scoped::{Scoped, VariableArray};
 

@@ -1,5 +1,7 @@
 //! Every name that the mappings in the translator's headers use. A port's own names shadow these.
 
+pub use std::time::Instant;
+
 pub use cuport::prelude::*;
 
 pub use crate::c::calendar::*;
@@ -21,6 +23,7 @@ pub use crate::c::stdio::*;
 pub use crate::c::string::*;
 pub use crate::c::system_name::*;
 pub use crate::c::time::*;
+pub use crate::constants::*;
 pub use crate::cpp::chrono::{Microseconds, Milliseconds, Nanoseconds, Ratio, Seconds};
 pub use crate::cpp::chrono::{duration_cast, sleep_for, steady_clock_now, system_clock_now};
 pub use crate::cpp::distribution::{Bernoulli, Exponential, LogNormal, Normal, UniformInt, UniformReal};
@@ -36,5 +39,6 @@ pub use crate::cpp::thread::CppThread;
 pub use crate::cpp::utility::*;
 pub use crate::cpp::vector::Vector;
 pub use crate::cuda::*;
+pub use crate::{Fixed, General, Scientific};
 pub use crate::{Object, Scoped, VariableArray, char_array, rethrow, throw, try_block};
 pub use crate::{fprintf, fscanf, open, scanf, snprintf, sprintf, sscanf};

@@ -46,6 +46,7 @@ impl VisitMut for Desugar<'_> {
         let replacement = match expr {
             Expr::Macro(call) if self.macros => standard_macro(&call.mac),
             Expr::Assign(assign) => Ok(destructure(&assign.left, &assign.right, assign.eq_token.span)),
+            Expr::ForLoop(repeat) => Ok(crate::progression::as_while(repeat)),
             _ => Ok(None),
         };
         match replacement.and_then(|tokens| tokens.map(syn::parse2).transpose()) {

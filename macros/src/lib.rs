@@ -9,6 +9,7 @@ mod desugar;
 mod item;
 mod operators;
 mod probe;
+mod progression;
 mod storable;
 mod streams;
 mod support;

@@ -2,7 +2,7 @@
 
 pub use crate::Storable;
 pub use crate::builtins::*;
-pub use crate::lang::{Float, Integer, Number, shared};
+pub use crate::lang::{Float, Halving as _, Integer, Number, Progression as _, shared};
 pub use crate::memory::{
     AnyPtr, FnPtr, Global, Local, MemoryCell, Ptr, PtrMut, Storable, Void, sizeof, text, zeroed,
 };

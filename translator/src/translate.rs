@@ -91,7 +91,8 @@ fn to_rust(
     let (mut binaries, mut errors) = (Vec::new(), Vec::new());
     for (name, program) in lowered.programs {
         match emit::emit(program, options) {
-            Ok(files) => {
+            Ok(mut files) => {
+                notes.extend(emit::rustfmt(&mut files).err());
                 let files = files.into_iter().map(|file| (file.path, file.text.into_bytes())).collect();
                 binaries.push(Binary { name, files });
             }

@@ -20,6 +20,9 @@ static EXIT_HANDLERS: Mutex<Vec<fn()>> = Mutex::new(Vec::new());
 
 /// Runs C's `main` with the program's arguments, and exits with its result.
 pub fn run(main: fn(i32, PtrMut<PtrMut<i8>>) -> i32) -> ! {
+    // Rust ignores the signal, and `println!` would then panic where a C program ends quietly.
+    // SAFETY: the default action runs no code of ours.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
     let program = move || {
         let arguments: Vec<_> = std::env::args_os().map(|argument| strdup(argument.as_bytes())).collect();
         let argv = allocate((arguments.len() as u64 + 1) * sizeof::<PtrMut<i8>>()).cast::<PtrMut<i8>>();

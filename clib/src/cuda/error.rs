@@ -36,6 +36,16 @@ pub fn cuda_get_error_string(code: u32) -> Ptr<i8> {
     text(Code(code).string())
 }
 
+/// [`cuda_get_error_name`] as a Rust string.
+pub fn cuda_error_name(code: u32) -> &'static str {
+    Code(code).name()
+}
+
+/// [`cuda_get_error_string`] as a Rust string.
+pub fn cuda_error_string(code: u32) -> &'static str {
+    Code(code).string()
+}
+
 /// The code of `call`. "Not ready" is an answer rather than a failure, so it sets no last error.
 pub(super) fn status(call: impl FnOnce() -> Result<()>) -> u32 {
     let Err(error) = call() else { return Code::SUCCESS.0 };

@@ -27,6 +27,7 @@ mod tests;
 pub use allocation::*;
 pub use copy::*;
 pub use device::*;
+pub use error::{cuda_error_name, cuda_error_string};
 pub use error::{cuda_get_error_name, cuda_get_error_string, cuda_get_last_error, cuda_peek_at_last_error};
 pub use event::*;
 pub use graph::*;

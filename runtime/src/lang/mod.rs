@@ -9,6 +9,7 @@ mod number;
 pub mod operators;
 #[doc(hidden)]
 pub mod places;
+mod progression;
 mod shared_variables;
 #[doc(hidden)]
 pub mod twins;
@@ -24,6 +25,7 @@ pub(crate) use kernel::ParameterType;
 #[doc(hidden)]
 pub use kernel::launch;
 pub use number::{Arithmetic, Number, NumberMethods};
+pub use progression::{Halving, Progression};
 pub use shared_variables::shared;
 #[doc(hidden)]
 pub use shared_variables::shared_here;

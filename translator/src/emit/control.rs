@@ -223,7 +223,12 @@ impl Body<'_> {
         let patterns =
             values.map(|value| match (&value.kind, constant::integer(self.module.program, value)) {
                 (ExprKind::Global(global), Some(_))
-                    if value.ty == *ty && self.module.program[*global].declaration.mapping.is_none() =>
+                    if value.ty == *ty
+                        && self.module.program[*global]
+                            .declaration
+                            .mapping
+                            .as_ref()
+                            .is_none_or(|path| !path.contains(' ')) =>
                 {
                     self.value(value, Context::Typed)
                 }

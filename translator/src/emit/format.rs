@@ -82,7 +82,7 @@ impl Markers {
 
     /// The text of a file.
     pub fn format(&self, tokens: TokenStream) -> syn::Result<String> {
-        let laid_out = prettyplease::unparse(&syn::parse2(tokens)?).replace(MACRO_BANG, "!");
+        let laid_out = with_macros(&prettyplease::unparse(&syn::parse2(tokens)?));
         let markers = self.0.borrow();
         let mut lines: Vec<String> = Vec::new();
         let (mut wants_blank, mut pending) = (false, None);
@@ -119,6 +119,20 @@ impl Markers {
         }
         Ok(lines.into_iter().map(|line| line + "\n").collect())
     }
+}
+
+/// Gives macros their `!`, and drops the comma after their last argument, which rustfmt would keep.
+fn with_macros(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut open_calls = Vec::new();
+    for line in text.lines() {
+        if line.trim_start().starts_with(')') && open_calls.pop() == Some(true) && result.ends_with(",\n") {
+            result.remove(result.len() - 2);
+        }
+        open_calls.extend(line.strip_suffix('(').map(|callee| callee.ends_with(MACRO_BANG)));
+        result.extend(line.chars().map(|c| if c == MACRO_BANG { '!' } else { c }).chain(['\n']));
+    }
+    result
 }
 
 /// One comment line, whatever the text: never a doc comment, a line break or a direction override.

@@ -1,18 +1,23 @@
 //! Prints a program as Rust source files.
 
+mod arguments;
 mod call;
 mod code;
 mod control;
+mod ending;
 mod entry;
 mod format;
 mod function;
 mod item;
 mod kernel_pointer;
+mod lints;
 mod literal;
 mod local_names;
 mod loops;
 mod names;
 mod place;
+mod ranges;
+mod rustfmt;
 mod statement;
 mod template;
 mod types;
@@ -30,6 +35,7 @@ use crate::ir::{FileId, Location, Program, RecordId};
 use crate::passes::{self, Analysis};
 use format::Markers;
 use names::{Name, Names};
+pub use rustfmt::{RUSTFMT_SETTINGS, rustfmt};
 
 /// What nvcc's flags change in a port.
 #[derive(Clone, Debug, Default)]

@@ -95,6 +95,7 @@ pub fn uses_prelude(items: TokenStream) -> bool {
             let is_type = word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
             is_type
                 || ["host", "device", "kernel"].contains(&word.as_str())
+                || crate::passes::shape::is_from_prelude(&word)
                 || printed_names().any(|name| name == word)
         }
         _ => false,

@@ -54,6 +54,7 @@ impl Port {
             files.extend(program.files.into_iter().map(|(path, text)| (folder.join(path), text)));
         }
         files.insert("Cargo.toml".into(), manifest::of_port(&package, runtime, &libraries).into_bytes());
+        files.insert("rustfmt.toml".into(), crate::emit::RUSTFMT_SETTINGS.into());
         files.insert(".gitignore".into(), b"/target/\n".to_vec());
         Ok(Self { binaries, files, lock_file: runtime.lock_file() })
     }

@@ -74,7 +74,9 @@ pub fn is_const(program: &Program, expr: &Expr) -> bool {
         }
         Binary(..) => false,
         Global(global) => {
-            program[*global].storage != Storage::Value || program[*global].declaration.mapping.is_some()
+            let global = &program[*global];
+            global.storage != Storage::Value
+                || global.declaration.mapping.is_some() && global.initializer.is_none()
         }
         _ => true,
     })

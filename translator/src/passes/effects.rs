@@ -4,6 +4,20 @@ use super::query::{as_local, assigned_place, root};
 use super::walk::{EachExpr, Visit, any_expr};
 use crate::ir::*;
 
+/// The host's library functions that depend only on their arguments.
+const STATELESS: [&str; 10] = [
+    "atof",
+    "atoi",
+    "atol",
+    "atoll",
+    "memcmp",
+    "strcmp",
+    "strlen",
+    "strncmp",
+    "cudaGetErrorName",
+    "cudaGetErrorString",
+];
+
 /// For each function, whether a call of it can do more than compute its result.
 #[derive(Debug)]
 pub struct Effects(Vec<bool>);
@@ -70,7 +84,11 @@ pub fn is_pure_mapping(function: &Function) -> bool {
     let meets_other_threads = ["sync", "shfl", "vote", "ballot", "fence", "print", "clock"]
         .iter()
         .any(|word| template.contains(word));
-    let can_have_state = function.space == Space::Host && function.role == Role::Free;
+    let Declaration { name, scope, .. } = &function.declaration;
+    let is_stateless =
+        STATELESS.contains(&name.as_str()) || scope.last().is_some_and(|scope| scope == "chrono");
+    let can_have_state =
+        function.space == Space::Host && function.role == Role::Free && !is_stateless || name == "now";
     names_a_place
         || function.result != Type::Void
             && function.parameters.iter().all(only_reads)

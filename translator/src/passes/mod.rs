@@ -73,7 +73,8 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     if !diagnostics.is_empty() {
         return Err(diagnostics);
     }
-    shape::finish(program);
+    shape::finish(program, &devices);
+    let devices = devices::Devices::of(program);
     let placement = placement::Placement::of(program, &devices);
     Ok(Analysis { devices, placement })
 }

@@ -80,9 +80,32 @@ pub fn referent(pointer: &Expr) -> Expr {
 
 /// Whether control never leaves these statements at their end.
 pub fn diverges(list: &[Stmt]) -> bool {
+    diverges_at(list, &|expr| matches!(expr.kind, ExprKind::Throw(_)))
+}
+
+/// Like [`diverges`], but it also knows the library functions that never return, as Rust does.
+pub fn ends(program: &Program, list: &[Stmt]) -> bool {
+    diverges_at(list, &|expr| never_returns(program, expr))
+}
+
+/// Whether an expression has Rust's type `!`.
+pub fn never_returns(program: &Program, expr: &Expr) -> bool {
+    match expr.kind {
+        ExprKind::Call(callee, _) => {
+            matches!(
+                program[callee].declaration.mapping.as_deref(),
+                Some("exit($0)" | "exit_now($0)" | "abort()")
+            )
+        }
+        _ => matches!(expr.kind, ExprKind::Throw(_)),
+    }
+}
+
+fn diverges_at(list: &[Stmt], is_final: &dyn Fn(&Expr) -> bool) -> bool {
+    let diverges = |list| diverges_at(list, is_final);
     list.last().is_some_and(|last| match &last.kind {
         StmtKind::Break | StmtKind::Continue | StmtKind::Return(_) | StmtKind::Goto(_) => true,
-        StmtKind::Expr(expr) => matches!(expr.kind, ExprKind::Throw(_)),
+        StmtKind::Expr(expr) => is_final(expr),
         StmtKind::Block(block) => diverges(&block.statements),
         StmtKind::If(_, then, Some(otherwise)) => {
             diverges(&then.statements) && diverges(&otherwise.statements)

@@ -1,0 +1,1 @@
+//! How a block hands on its value.

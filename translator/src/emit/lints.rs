@@ -1,0 +1,1 @@
+//! The attributes that keep tools from objecting to a function.
