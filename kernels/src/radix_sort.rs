@@ -1,0 +1,342 @@
+//! A stable radix sort, from the lowest digit of 8 bits up.
+//!
+//! Each pass counts the digits of each chunk, scans the counts, and moves each chunk's keys to their places.
+
+use std::ops::Range;
+
+use cuport::prelude::*;
+use cuport::{Code, Error};
+
+use crate::plan::{BLOCK, Chunks, TILE};
+use crate::scan::scan_counts;
+use crate::span::Scratch;
+use crate::{RadixKey, Span};
+
+const DIGIT_BITS: u32 = 8;
+/// As many as a block on a GPU has threads, so that each thread keeps the books of one.
+const DIGITS: usize = 1 << DIGIT_BITS;
+const WARPS: usize = (BLOCK / WARP_SIZE) as usize;
+const ITEMS: usize = (TILE / BLOCK) as usize;
+
+/// Sorts numbers upwards.
+pub fn radix_sort<K: RadixKey>(keys: impl Into<Span<K>>) -> Result<()> {
+    let keys = keys.into();
+    RadixSort::default().keys(keys, keys)
+}
+
+/// Sorts numbers upwards, and moves a value with each. Equal keys keep their order.
+pub fn radix_sort_pairs<K: RadixKey, V: Device>(
+    keys: impl Into<Span<K>>,
+    values: impl Into<Span<V>>,
+) -> Result<()> {
+    let (keys, values) = (keys.into(), values.into());
+    RadixSort::default().pairs(keys, keys, values, values)
+}
+
+/// A radix sort with options. Its targets are as long as its sources, and may be the same.
+#[derive(Clone, Debug, Default)]
+pub struct RadixSort {
+    /// Whether the greatest key comes first.
+    pub descending: bool,
+    /// The bits that tell keys apart, if not all do. Fewer take fewer passes.
+    pub bits: Option<Range<u32>>,
+}
+
+impl RadixSort {
+    /// Sorts `keys` into `sorted`.
+    pub fn keys<K: RadixKey>(&self, keys: impl Into<Span<K>>, sorted: impl Into<Span<K>>) -> Result<()> {
+        self.run::<K, u8, false>((keys.into(), Span::none()), (sorted.into(), Span::none()))
+    }
+
+    /// The same, and moves a value with each key.
+    pub fn pairs<K: RadixKey, V: Device>(
+        &self,
+        keys: impl Into<Span<K>>,
+        sorted_keys: impl Into<Span<K>>,
+        values: impl Into<Span<V>>,
+        sorted_values: impl Into<Span<V>>,
+    ) -> Result<()> {
+        let keys = keys.into();
+        let values = values.into().expect("values", keys.len)?;
+        let sorted = (sorted_keys.into(), sorted_values.into().expect("sorted values", keys.len)?);
+        self.run::<K, V, true>((keys, values), sorted)
+    }
+
+    fn run<K: RadixKey, V: Device, const PAIRS: bool>(
+        &self,
+        source: (Span<K>, Span<V>),
+        target: (Span<K>, Span<V>),
+    ) -> Result<()> {
+        let len = target.0.expect("sorted keys", source.0.len)?.count()?;
+        let width = 8 * sizeof::<K>() as u32;
+        let bits = self.bits.clone().unwrap_or(0..width);
+        if bits.start > bits.end || bits.end > width {
+            return Err(Error::new(
+                Code::INVALID_VALUE,
+                format!("a key of {width} bits has no bits {bits:?}"),
+            ));
+        }
+        if len == 0 {
+            return Ok(());
+        }
+        let chunks = Chunks::of(len)?;
+        let counts = Scratch::<u32>::new(DIGITS * chunks.count as usize)?;
+        let scratch = (Scratch::<K>::new(source.0.len)?, Scratch::<V>::new(source.1.len)?);
+        let spare = (scratch.0.span, scratch.1.span);
+
+        // The last pass writes the target, unless the first would then overwrite its own source.
+        let is_in_place = source.0.start == target.0.start || PAIRS && source.1.start == target.1.start;
+        let is_odd = (bits.end - bits.start).div_ceil(DIGIT_BITS) % 2 == 1;
+        let (mut to, mut other) = if is_odd && !is_in_place { (target, spare) } else { (spare, target) };
+        let mut from = source;
+        for shift in bits.clone().step_by(DIGIT_BITS as usize) {
+            let mask = u8::MAX >> DIGIT_BITS.saturating_sub(bits.end - shift);
+            let digit = Digit { shift, mask, flip: if self.descending { u8::MAX } else { 0 } };
+            let offsets = counts.span.start;
+            chunks.launch(count_digits(from.0.start, len, chunks.len, digit, offsets))?;
+            scan_counts(counts.span, Some(0))?;
+            let (keys, values, each) = (from.0.start, from.1.start, chunks.len);
+            chunks.launch(if chunks.threads == 1 {
+                move_in_order::<K, V, PAIRS>(keys, values, to.0.start, to.1.start, len, each, digit, offsets)
+            } else {
+                let padding = if self.descending { K::FIRST } else { K::LAST };
+                move_by_tiles::<K, V, PAIRS>(
+                    keys, values, to.0.start, to.1.start, len, each, digit, offsets, padding,
+                )
+            })?;
+            (from, to, other) = (to, other, to);
+        }
+        target.0.copy_from(from.0).and_then(|()| target.1.copy_from(from.1))
+    }
+}
+
+/// The digit of one pass.
+#[derive(Clone, Copy, Device)]
+struct Digit {
+    shift: u32,
+    mask: u8,
+    flip: u8,
+}
+
+#[device]
+fn digit_of<K: RadixKey>(key: K, digit: Digit) -> u32 {
+    (key.ordered_bits(digit.shift) ^ digit.flip as u32) & digit.mask as u32
+}
+
+/// The counts are stored digit by digit, so that their scan gives each chunk its place for each digit.
+#[kernel]
+fn count_digits<K: RadixKey>(keys: Ptr<K>, len: u32, chunk: u32, digit: Digit, counts: PtrMut<u32>) {
+    let tally: Shared<[u32; DIGITS]> = shared();
+    let (threads, start) = (block_dim().x, block_idx().x * chunk);
+    let end = len.min(start + chunk);
+    let mut next = start + thread_idx().x;
+    while threads > 1 && next + (ITEMS as u32 - 1) * threads < end {
+        let mut batch: [K; ITEMS] = zeroed();
+        #[unroll]
+        for item in 0..ITEMS {
+            batch[item] = keys[next + item as u32 * threads];
+        }
+        #[unroll]
+        for item in 0..ITEMS {
+            atomic_add(&raw mut tally[digit_of(batch[item], digit)], 1);
+        }
+        next += ITEMS as u32 * threads;
+    }
+    while next < end {
+        let value = digit_of(keys[next], digit);
+        if threads == 1 {
+            tally[value] += 1;
+        } else {
+            atomic_add(&raw mut tally[value], 1);
+        }
+        next += threads;
+    }
+    sync_threads();
+    for value in (thread_idx().x..DIGITS as u32).step_by(threads as usize) {
+        counts[value * grid_dim().x + block_idx().x] = tally[value];
+    }
+}
+
+/// For blocks of one thread.
+#[kernel]
+fn move_in_order<K: RadixKey, V: Device, const PAIRS: bool>(
+    keys: Ptr<K>,
+    values: Ptr<V>,
+    sorted_keys: PtrMut<K>,
+    sorted_values: PtrMut<V>,
+    len: u32,
+    chunk: u32,
+    digit: Digit,
+    offsets: Ptr<u32>,
+) {
+    let mut places = [0u32; DIGITS];
+    for value in 0..DIGITS as u32 {
+        places[value] = offsets[value * grid_dim().x + block_idx().x];
+    }
+    let start = block_idx().x * chunk;
+    for i in start..len.min(start + chunk) {
+        let key: K = keys[i];
+        let value = digit_of(key, digit);
+        sorted_keys[places[value]] = key;
+        if PAIRS {
+            sorted_values[places[value]] = values[i];
+        }
+        places[value] += 1;
+    }
+}
+
+/// The lanes that have the caller's digit. The GPU's own match takes a step for each different value.
+#[device]
+fn lanes_with(value: u32) -> u32 {
+    let mut lanes = FULL_MASK;
+    #[unroll]
+    for bit in 0..DIGIT_BITS {
+        lanes &= lanes_that_agree(value & 1 << bit);
+    }
+    lanes
+}
+
+/// The lanes whose `flag` is zero if the caller's is, else the others.
+#[cuport::intrinsic(unsafe "lanes_that_agree({0})", warp, helper = LANES_THAT_AGREE)]
+fn lanes_that_agree(flag: u32) -> u32 {
+    let set = ballot_sync(FULL_MASK, flag != 0);
+    if flag != 0 { set } else { !set }
+}
+
+/// With one predicate for the vote and the inversion, this is an instruction shorter than in C++.
+const LANES_THAT_AGREE: &str = r#"
+__device__ __forceinline__ unsigned lanes_that_agree(unsigned flag) {
+    unsigned lanes;
+    asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
+                 : "=r"(lanes) : "r"(flag));
+    return lanes;
+}"#;
+
+/// The sum of the earlier threads' counts. A barrier must come before the next call.
+#[device]
+fn sum_before(count: u32) -> u32 {
+    let totals: Shared<[u32; WARPS]> = shared();
+    let (lane, own_warp) = (thread_idx().x % WARP_SIZE, thread_idx().x / WARP_SIZE);
+    let mut sum = count;
+    #[unroll]
+    for step in 0..5 {
+        let distance: u32 = 1 << step;
+        let earlier = shfl_up_sync(FULL_MASK, sum, distance);
+        sum += if lane >= distance { earlier } else { 0 };
+    }
+    if lane == WARP_SIZE - 1 {
+        totals[own_warp] = sum;
+    }
+    sync_threads();
+    #[unroll]
+    for warp in 0..WARPS as u32 - 1 {
+        let total = totals[warp];
+        sum += if warp < own_warp { total } else { 0 };
+    }
+    sum - count
+}
+
+/// Sorts each tile by its digit in shared memory, so that neighbours write neighbouring keys.
+/// `padding` fills the last tile, and sorts to its end.
+#[kernel]
+fn move_by_tiles<K: RadixKey, V: Device, const PAIRS: bool>(
+    keys: Ptr<K>,
+    values: Ptr<V>,
+    sorted_keys: PtrMut<K>,
+    sorted_values: PtrMut<V>,
+    len: u32,
+    chunk: u32,
+    digit: Digit,
+    offsets: Ptr<u32>,
+    padding: K,
+) {
+    let counters: Shared<[[u16; DIGITS]; WARPS]> = shared();
+    let staged: Shared<[K; TILE as usize]> = shared();
+    let origins: Shared<[u16; TILE as usize]> = shared();
+    let moves: Shared<[u32; DIGITS]> = shared();
+    let rank = thread_idx().x;
+    let (lane, own_warp) = (rank % WARP_SIZE, rank / WARP_SIZE);
+    let first = own_warp * WARP_SIZE * ITEMS as u32 + lane;
+    let lanes_below = (1u32 << lane) - 1;
+    let mut next_place = offsets[rank * grid_dim().x + block_idx().x];
+
+    let mut start = block_idx().x * chunk;
+    let end = len.min(start + chunk);
+    while start < end {
+        let count = end - start;
+        let mut own = [padding; ITEMS];
+        if count >= TILE {
+            #[unroll]
+            for item in 0..ITEMS {
+                own[item] = keys[start + first + item as u32 * WARP_SIZE];
+            }
+        } else {
+            #[unroll]
+            for item in 0..ITEMS {
+                if first + item as u32 * WARP_SIZE < count {
+                    own[item] = keys[start + first + item as u32 * WARP_SIZE];
+                }
+            }
+        }
+
+        // How many keys of this warp have the same digit and come earlier.
+        let mut earlier = [0u32; ITEMS];
+        #[unroll]
+        for item in 0..ITEMS {
+            let value = digit_of(own[item], digit);
+            let peers = lanes_with(value);
+            let seen = counters[own_warp][value] as u32;
+            sync_warp(FULL_MASK);
+            counters[own_warp][value] = (seen + peers.count_ones()) as u16;
+            sync_warp(FULL_MASK);
+            earlier[item] = seen + (peers & lanes_below).count_ones();
+        }
+        sync_threads();
+
+        // Each thread turns the counts of one digit into places in the tile.
+        let mut counts = [0u32; WARPS];
+        let mut total = 0u32;
+        #[unroll]
+        for warp in 0..WARPS {
+            counts[warp] = total;
+            total += counters[warp][rank] as u32;
+        }
+        let before = sum_before(total);
+        #[unroll]
+        for warp in 0..WARPS {
+            counters[warp][rank] = (before + counts[warp]) as u16;
+        }
+        moves[rank] = next_place - before;
+        next_place += total;
+        sync_threads();
+
+        #[unroll]
+        for item in 0..ITEMS {
+            let place = (counters[own_warp][digit_of(own[item], digit)] as u32 + earlier[item]) % TILE;
+            staged[place] = own[item];
+            if PAIRS {
+                origins[place] = (first + item as u32 * WARP_SIZE) as u16;
+            }
+        }
+        sync_threads();
+
+        #[unroll]
+        for warp in 0..WARPS {
+            counters[warp][rank] = 0;
+        }
+        #[unroll]
+        for item in 0..ITEMS {
+            let place = item as u32 * BLOCK + rank;
+            let key: K = staged[place];
+            let to = moves[digit_of(key, digit)] + place;
+            if place < count {
+                sorted_keys[to] = key;
+                if PAIRS {
+                    sorted_values[to] = values[start + origins[place] as u32];
+                }
+            }
+        }
+        sync_threads();
+        start += TILE;
+    }
+}
