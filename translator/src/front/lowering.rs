@@ -11,8 +11,8 @@ use super::source::macros::{MacroId, Macros};
 use super::types::CType;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
-    AliasId, Expr, FileId, FunctionId, GlobalId, Local, LocalId, LocalKind, Location, Program, RecordId,
-    SourceFile, Spelling, Stmt, Type,
+    AliasId, Expr, FileId, FunctionId, GlobalId, Local, LocalId, LocalKind, Location, MacroPart, Program,
+    RecordId, SourceFile, Spelling, Stmt, Type,
 };
 
 /// How deeply types, their names and constants may refer to each other.
@@ -44,6 +44,9 @@ pub struct Tables<'a> {
     pub globals: HashMap<String, GlobalId>,
     pub globals_by_node: HashMap<Node<'a>, GlobalId>,
     pub macro_constants: HashMap<(MacroId, String), GlobalId>,
+    /// Where each function-like macro stands in the program's list of them.
+    pub macro_positions: HashMap<MacroId, usize>,
+    pub macro_parts: HashMap<Node<'a>, Vec<MacroPart>>,
     pub functions: HashMap<FunctionKey, FunctionId>,
     pub functions_by_node: HashMap<Node<'a>, FunctionId>,
     /// The definitions of the functions whose bodies are still to be lowered.

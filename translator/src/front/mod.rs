@@ -11,8 +11,10 @@ mod evaluate;
 mod items;
 mod link;
 mod lowering;
+mod macro_origins;
 mod roots;
 mod source;
+mod template_origins;
 mod types;
 
 use std::path::{Path, PathBuf};

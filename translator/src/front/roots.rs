@@ -71,6 +71,7 @@ impl<'a> Lowering<'a> {
         }
         self.note_unused_templates();
         self.write_dispatchers();
+        self.collect_templates();
         self.collect_loose_comments();
     }
 

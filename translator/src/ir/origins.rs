@@ -2,10 +2,10 @@
 //!
 //! These are hints: a pass that follows one proves by itself that the program keeps its meaning.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU32;
 
-use super::{Declaration, GlobalId, Location, Type};
+use super::{Declaration, FunctionId, Location, Type};
 
 /// The macros and templates of a program.
 #[derive(Clone, Debug, Default)]
@@ -15,13 +15,13 @@ pub struct Origins {
     /// For each use of one, its position in `macros`.
     pub uses: Vec<usize>,
     /// The uses that are whole statements, by where the outermost macro stands.
-    pub statement_uses: HashMap<Location, usize>,
+    pub statement_uses: HashMap<(FunctionId, Location), usize>,
     /// What each [`Origin`] says, innermost first.
     pub parts: Vec<Vec<MacroPart>>,
     /// The template of each instantiated function and class, by where the instances are declared.
     pub templates: HashMap<Location, Template>,
-    /// The constants that stand for the value of a template's parameter.
-    pub parameter_values: HashMap<GlobalId, String>,
+    /// The place and name of each template parameter whose values are named constants.
+    pub parameters: HashSet<(Location, String)>,
 }
 
 /// A position in [`Origins::parts`], counted from 1.
@@ -66,6 +66,11 @@ pub struct TemplateParameter {
 }
 
 impl Origins {
+    /// Whether a constant is the value that a template's parameter has in one instance.
+    pub fn is_parameter(&self, constant: &Declaration) -> bool {
+        !self.parameters.is_empty() && self.parameters.contains(&(constant.at, constant.name.clone()))
+    }
+
     /// What an origin says.
     pub fn parts_of(&self, origin: Option<Origin>) -> &[MacroPart] {
         origin.map_or(&[], |origin| &self.parts[origin.0.get() as usize - 1])

@@ -30,6 +30,16 @@ impl Effects {
         Effects(spread_to_callers(program, |mapped| !is_pure_mapping(mapped), is_seen_outside))
     }
 
+    /// Notes a function that was added to the program since.
+    pub fn add(&mut self, acts: bool) {
+        self.0.push(acts);
+    }
+
+    /// Whether a call of a function can change anything.
+    pub fn in_call(&self, callee: FunctionId) -> bool {
+        self.0[callee.0]
+    }
+
     /// Whether evaluating an expression can change anything.
     pub fn in_expr(&self, expr: &Expr) -> bool {
         any_expr(expr, |part| match part.kind {

@@ -51,7 +51,7 @@ impl Build for Expr {
     }
 
     fn convert(self, ty: &Type) -> Expr {
-        let at = self.at;
+        let (at, origin) = (self.at, self.origin);
         let adds_const = self
             .ty
             .as_pointer()
@@ -87,7 +87,9 @@ impl Build for Expr {
             }
             (kind, _) => ExprKind::Cast(Box::new(Expr { kind, ..self })),
         };
-        Expr::new(kind, ty.clone(), at)
+        // A literal that is converted at once is still the macro's argument.
+        let origin = origin.filter(|_| matches!(kind, ExprKind::Int(..) | ExprKind::Float(_)));
+        Expr { origin, ..Expr::new(kind, ty.clone(), at) }
     }
 
     fn unary(self, op: UnaryOp) -> Expr {

@@ -24,9 +24,17 @@ impl<'a> Lowering<'a> {
 
     /// The value of an expression; for one that names an object, that object's bytes.
     pub fn value(&mut self, node: Node<'a>) -> Outcome<Expr> {
+        let value = self.bare_value(node)?;
+        Ok(self.with_origin(node, value))
+    }
+
+    fn bare_value(&mut self, node: Node<'a>) -> Outcome<Expr> {
         let at = self.enter(node);
         if let Some(id) = self.macro_of(node) {
             return self.macro_value(id, node);
+        }
+        if node.is("SubstNonTypeTemplateParmExpr") {
+            return self.parameter_value(node);
         }
         let inner = node.unwrapped();
         if inner != node {
@@ -93,9 +101,9 @@ impl<'a> Lowering<'a> {
     }
 
     /// The object that an expression names; for a value, a temporary that holds it.
-    pub fn place(&mut self, node: Node<'a>) -> Outcome<Expr> {
-        let node = node.unwrapped();
-        let mut place = self.unqualified_place(node)?;
+    pub fn place(&mut self, written: Node<'a>) -> Outcome<Expr> {
+        let node = written.unwrapped();
+        let mut place = self.unqualified_place(node).map(|place| self.with_origin(written, place))?;
         if node.type_text().contains("volatile") && !matches!(place.ty, Type::Array(..)) {
             place.is_volatile = self.ctype_of(node)?.is_volatile;
         }

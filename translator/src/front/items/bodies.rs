@@ -100,6 +100,9 @@ impl<'a> Lowering<'a> {
             return self.lambda_invoker(id, node);
         };
         self.open_body_comments(body);
+        if !self.is_library(node) {
+            self.find_macro_parts(body);
+        }
         match role {
             _ if body.is("CXXTryStmt") && (node.is("CXXConstructorDecl") || node.is("CXXDestructorDecl")) => {
                 Err(self.unsupported(body, "a `try` block around a constructor or destructor"))

@@ -1,6 +1,6 @@
 //! Which object-like macros could have produced an expression, judged by its first and last token.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::lexer::{Token, TokenKind};
 use super::{Define, Sources};
@@ -25,10 +25,12 @@ struct Expansion {
     literals: usize,
 }
 
-/// The object-like macros of a project.
+/// The macros of a project.
 #[derive(Default)]
 pub struct Macros {
     by_name: HashMap<String, Vec<MacroId>>,
+    /// Those that are object-like and not empty.
+    values: HashSet<MacroId>,
     by_ends: HashMap<(TokenId, TokenId), Vec<(MacroId, usize)>>,
 }
 
@@ -45,11 +47,16 @@ impl Macros {
         let ids: Vec<MacroId> =
             files.flat_map(|(id, file)| (0..file.defines.len()).map(move |at| (FileId(id), at))).collect();
         for &id in &ids {
-            macros.by_name.entry(sources.define(id).name.clone()).or_default().push(id);
+            let define = sources.define(id);
+            macros.by_name.entry(define.name.clone()).or_default().push(id);
+            macros.values.extend((define.parameters.is_none() && !define.body.is_empty()).then_some(id));
         }
         let mut known = HashMap::new();
         for id in ids {
-            if let Some(Expansion { first, last, literals }) = macros.expansion(sources, id, 0, &mut known) {
+            if macros.values.contains(&id)
+                && let Some(Expansion { first, last, literals }) =
+                    macros.expansion(sources, id, 0, &mut known)
+            {
                 macros.by_ends.entry((first, last)).or_default().push((id, literals));
             }
         }
@@ -61,10 +68,15 @@ impl Macros {
         self.by_ends.get(&(first, last)).map_or(&[], Vec::as_slice)
     }
 
-    /// The definition that a name most likely has in a file; users of the answer check its value.
+    /// Every definition of a name.
+    pub fn all_named(&self, name: &[u8]) -> &[MacroId] {
+        std::str::from_utf8(name).ok().and_then(|name| self.by_name.get(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The object-like definition that a name most likely has in a file; users of the answer check its value.
     pub fn named(&self, name: &[u8], file: FileId) -> Option<MacroId> {
-        let ids = self.by_name.get(std::str::from_utf8(name).ok()?)?;
-        ids.iter().find(|id| id.0 == file).or(ids.first()).copied()
+        let mut ids = self.all_named(name).iter().filter(|id| self.values.contains(id));
+        ids.clone().find(|id| id.0 == file).or(ids.next()).copied()
     }
 
     fn expansion(

@@ -1,5 +1,6 @@
 //! The text of source files: comments, `#define`s and tokens by offset.
 
+pub mod expansion;
 pub mod lexer;
 pub mod macros;
 
@@ -11,11 +12,13 @@ use lexer::{Token, TokenKind};
 use super::ast::{Ast, Position};
 use crate::ir::FileId;
 
-/// An object-like macro.
+/// A macro.
 pub struct Define {
     pub name: String,
     /// The offset of its `#`.
     pub start: usize,
+    /// None for an object-like macro.
+    pub parameters: Option<Vec<String>>,
     pub body: Vec<Token>,
 }
 
@@ -97,7 +100,7 @@ impl File {
         let tokens: Vec<Token> = lexer::tokens(&text, 0).collect();
         let comments = tokens.iter().filter(|token| token.kind == TokenKind::Comment).copied().collect();
         let lines = tokens.split(|token| token.kind == TokenKind::Newline);
-        let defines = lines.filter_map(|line| object_like_define(&text, line)).collect();
+        let defines = lines.filter_map(|line| define(&text, line)).collect();
         let breaks = text.iter().enumerate().filter(|(_, byte)| **byte == b'\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
         File { path, is_library, text, comments, defines, line_starts }
@@ -158,14 +161,23 @@ impl File {
     }
 }
 
-fn object_like_define(text: &[u8], line: &[Token]) -> Option<Define> {
+fn define(text: &[u8], line: &[Token]) -> Option<Define> {
     let spelling = |token: &Token| &text[token.start..token.end];
-    let [hash, directive, name, body @ ..] = line else { return None };
-    let is_function_like = text.get(name.end) == Some(&b'(');
-    if spelling(hash) != b"#" || spelling(directive) != b"define" || is_function_like {
+    let word = |token: &Token| String::from_utf8_lossy(spelling(token)).into_owned();
+    let [hash, directive, name, rest @ ..] = line else { return None };
+    if spelling(hash) != b"#" || spelling(directive) != b"define" {
         return None;
     }
-    let body: Vec<Token> = body.iter().filter(|token| token.kind != TokenKind::Comment).copied().collect();
-    let name = String::from_utf8_lossy(spelling(name)).into_owned();
-    (!body.is_empty()).then_some(Define { name, start: hash.start, body })
+    let mut body: Vec<Token> =
+        rest.iter().filter(|token| token.kind != TokenKind::Comment).copied().collect();
+    let mut parameters = None;
+    if text.get(name.end) == Some(&b'(') {
+        let list: Vec<Token> =
+            body.drain(..=body.iter().position(|token| spelling(token) == b")")?).collect();
+        let firsts = list[1..list.len() - 1].split(|token| spelling(token) == b",").filter_map(<[_]>::first);
+        let name =
+            |first: &Token| if first.kind == TokenKind::Word { word(first) } else { "__VA_ARGS__".into() };
+        parameters = Some(firsts.map(name).collect());
+    }
+    Some(Define { name: word(name), start: hash.start, parameters, body })
 }
