@@ -4,6 +4,7 @@ pub mod c;
 pub mod constants;
 pub mod cpp;
 pub mod cuda;
+pub mod idiom;
 pub mod prelude;
 
 mod exception;

@@ -3,6 +3,8 @@
 pub use std::time::Instant;
 
 pub use cuport::prelude::*;
+pub use cuport::{set_device, use_per_thread_default_stream};
+pub use cuport_macros::entry;
 
 pub use crate::c::calendar::*;
 pub use crate::c::convert::*;
@@ -39,6 +41,10 @@ pub use crate::cpp::thread::CppThread;
 pub use crate::cpp::utility::*;
 pub use crate::cpp::vector::Vector;
 pub use crate::cuda::*;
+pub use crate::idiom::{Handle as _, Malloc as _, Result, Status as _};
+pub use crate::idiom::{
+    copy_elements, create_each, device_read, device_write, fill_elements, transfer, transfer_async,
+};
 pub use crate::{Fixed, General, Scientific};
 pub use crate::{Object, Scoped, VariableArray, char_array, rethrow, throw, try_block};
 pub use crate::{fprintf, fscanf, open, scanf, snprintf, sprintf, sscanf};

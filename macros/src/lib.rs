@@ -133,3 +133,15 @@ fn expand<T: Parse>(
 pub fn streams(arguments: TokenStream, item: TokenStream) -> TokenStream {
     streams::expand(arguments.into(), item.into()).into()
 }
+
+/// Makes a function the `main` of a port. It is a `#[host]` function that runs between C's start-up and
+/// exit steps, may take `argc` and `argv`, and may return an `i32`, a `Result` or a `Result<i32>`.
+///
+/// An error ends the process with status 1, or as `error_status = 2`, `= code` or `= abort` says.
+#[proc_macro_attribute]
+pub fn entry(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    expand(item, |function, errors| match item::entry::parse.parse(arguments) {
+        Ok(error_status) => item::entry::expand(function, error_status, errors),
+        Err(error) => error.into_compile_error(),
+    })
+}

@@ -55,7 +55,7 @@ pub use device::demand_failure;
 pub use device::{Backend, DeviceHandle, DisplayUse, Limits, Properties, device_synchronize, set_device};
 pub use event::{Event, EventFuture, Task, Timing};
 pub use graph::{CaptureMode, CaptureStatus, Graph, GraphExec};
-pub use stream::{Stream, StreamGuard, StreamOptions};
+pub use stream::{Stream, StreamGuard, StreamOptions, use_per_thread_default_stream};
 pub use symbol::{Constant, DeviceGlobal, ManagedGlobal, Symbol};
 
 mod gpu_kernel;

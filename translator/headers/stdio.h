@@ -35,8 +35,8 @@ RUST("vsnprintf($0, $1, $s2, $3)") int vsnprintf(char *, size_t, const char *, v
 RUST("fopen($s0, $s1)") FILE *fopen(const char *, const char *);
 RUST("fclose($0)") int fclose(FILE *);
 RUST("fflush($0)") int fflush(FILE *);
-RUST("fread($0, $1, $2, $3)") size_t fread(void *, size_t, size_t, FILE *);
-RUST("fwrite($0, $1, $2, $3)") size_t fwrite(const void *, size_t, size_t, FILE *);
+RUST("fread($to0, $1, $2, $3)") size_t fread(void *, size_t, size_t, FILE *);
+RUST("fwrite($from0, $1, $2, $3)") size_t fwrite(const void *, size_t, size_t, FILE *);
 RUST("fseek($0, $1, $2)") int fseek(FILE *, long, int);
 RUST("ftell($0)") long ftell(FILE *);
 RUST("rewind($0)") void rewind(FILE *);

@@ -5,7 +5,7 @@ __BEGIN_DECLS
 RUST("memcpy($0, $1, $2)") __host__ __device__ void *memcpy(void *, const void *, size_t);
 RUST("memset($0, $1, $2)") __host__ __device__ void *memset(void *, int, size_t);
 RUST("memmove($0, $1, $2)") void *memmove(void *, const void *, size_t);
-RUST("memcmp($0, $1, $2)") int memcmp(const void *, const void *, size_t);
+RUST("memcmp($from0, $from1, $2)") int memcmp(const void *, const void *, size_t);
 RUST("memchr($0, $1, $2)") void *memchr(const void *, int, size_t);
 RUST("bzero($0, $1)") void bzero(void *, size_t);
 RUST("ffs($0)") int ffs(int);

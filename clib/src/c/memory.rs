@@ -3,6 +3,7 @@
 use cuport::memory::{Access, AnyPtr, MemoryCell, Pointer, Ptr, PtrMut, Void, copy_bytes, fill_bytes};
 use cuport::{device, intrinsic};
 
+use crate::idiom::{CopySource, with_source};
 use crate::support::checked;
 
 /// Copies all at once and says so; a GPU, which checks each access, cannot.
@@ -70,7 +71,11 @@ pub fn bzero(target: impl AnyPtr, bytes: u64) {
 
 /// C's `memcmp`: the difference of the first bytes that differ.
 #[track_caller]
-pub fn memcmp(left: impl AnyPtr, right: impl AnyPtr, bytes: u64) -> i32 {
+pub fn memcmp(left: impl CopySource, right: impl CopySource, bytes: u64) -> i32 {
+    with_source(left, bytes, |left| with_source(right, bytes, |right| first_difference(left, right, bytes)))
+}
+
+fn first_difference(left: impl AnyPtr, right: impl AnyPtr, bytes: u64) -> i32 {
     // Whole words go first where both sides are aligned for them.
     let words = |start| Ptr::<u64>::from_raw(start).cells(bytes as usize / 8).unwrap_or_default();
     let pairs = words(left.to_raw()).iter().zip(words(right.to_raw()));

@@ -4,13 +4,14 @@ use std::fs::OpenOptions;
 use std::io::SeekFrom;
 
 use cuport::Storable;
-use cuport::memory::{AnyPtr, Global, PtrMut, sizeof};
+use cuport::memory::{Global, PtrMut, sizeof};
 use cuport::printf::Text;
 
 use super::channel::{self, Channel};
 use super::errno::{errno, status};
 use super::heap::{allocate, free, realloc};
 use crate::Object;
+use crate::idiom::{CopySource, CopyTarget, with_source, with_target};
 use crate::support::{load_bytes, os_string, store_bytes, store_text};
 
 pub(super) const EOF: i32 = -1;
@@ -113,10 +114,10 @@ pub fn setbuf(_file: PtrMut<CFile>, _buffer: PtrMut<i8>) {}
 
 /// C's `fread`.
 #[track_caller]
-pub fn fread(target: impl AnyPtr, size: u64, count: u64, file: PtrMut<CFile>) -> u64 {
+pub fn fread(target: impl CopyTarget, size: u64, count: u64, file: PtrMut<CFile>) -> u64 {
     let wanted = size.saturating_mul(count) as usize;
     let bytes = channel::with(fileno(file), |channel| channel.read(wanted)).unwrap_or_default();
-    store_bytes(target, &bytes);
+    with_target(target, bytes.len() as u64, |target| store_bytes(target, &bytes));
     bytes.len() as u64 / size.max(1)
 }
 
@@ -127,8 +128,13 @@ pub(super) fn write_bytes(file: PtrMut<CFile>, bytes: &[u8]) -> bool {
 
 /// C's `fwrite`.
 #[track_caller]
-pub fn fwrite(source: impl AnyPtr, size: u64, count: u64, file: PtrMut<CFile>) -> u64 {
-    if size > 0 && write_bytes(file, &load_bytes(source, size.saturating_mul(count))) { count } else { 0 }
+pub fn fwrite(source: impl CopySource, size: u64, count: u64, file: PtrMut<CFile>) -> u64 {
+    let bytes = size.saturating_mul(count);
+    if size > 0 && write_bytes(file, &with_source(source, bytes, |source| load_bytes(source, bytes))) {
+        count
+    } else {
+        0
+    }
 }
 
 /// C's `fseek`.

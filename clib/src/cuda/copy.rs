@@ -7,6 +7,7 @@ use super::device::device;
 use super::error::status;
 use super::handle::CudaStream;
 use super::stream_of;
+use crate::idiom::{CopySource, CopyTarget, with_source, with_target};
 
 /// `cudaMemcpyDefault`, the last `cudaMemcpyKind`.
 const ANY_DIRECTION: u32 = 4;
@@ -20,9 +21,20 @@ pub(super) fn copy_stream(direction: u32, stream: PtrMut<CudaStream>) -> Result<
 }
 
 /// `cudaMemcpy`.
-pub fn cuda_memcpy(target: impl AnyPtr, source: impl AnyPtr, bytes: u64, direction: u32) -> u32 {
-    status(|| {
-        raw::copy(target.to_raw(), source.to_raw(), bytes as usize, &copy_stream(direction, PtrMut::null())?)
+pub fn cuda_memcpy(target: impl CopyTarget, source: impl CopySource, bytes: u64, direction: u32) -> u32 {
+    status(|| copy_bytes(target, source, bytes, direction))
+}
+
+/// A blocking copy on the default stream.
+pub(super) fn copy_bytes(
+    target: impl CopyTarget,
+    source: impl CopySource,
+    bytes: u64,
+    direction: u32,
+) -> Result<()> {
+    let stream = copy_stream(direction, PtrMut::null())?;
+    with_target(target, bytes, |to| {
+        with_source(source, bytes, |from| raw::copy(to.raw(), from.raw(), bytes as usize, &stream))
     })
 }
 

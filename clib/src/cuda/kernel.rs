@@ -21,8 +21,8 @@ const NOT_COMPILED: [Code; 4] = [
 ];
 
 /// `kernel<<<grid, block>>>(..)`. A failure becomes the last error.
-pub fn launch(kernel: Launch, grid: impl Into<Dim3>, block: impl Into<Dim3>) {
-    launch_with(kernel, grid, block, 0, PtrMut::null());
+pub fn launch(kernel: Launch, grid: impl Into<Dim3>, block: impl Into<Dim3>) -> u32 {
+    launch_with(kernel, grid, block, 0, PtrMut::null())
 }
 
 /// `kernel<<<grid, block, shared_bytes, stream>>>(..)`. A failure becomes the last error.
@@ -32,8 +32,8 @@ pub fn launch_with(
     block: impl Into<Dim3>,
     shared_bytes: u64,
     stream: PtrMut<CudaStream>,
-) {
-    cuda_launch_kernel(kernel, grid, block, shared_bytes, stream);
+) -> u32 {
+    cuda_launch_kernel(kernel, grid, block, shared_bytes, stream)
 }
 
 /// `cudaLaunchKernel`.
@@ -67,7 +67,7 @@ pub(super) fn known(kernel: Option<Launch>) -> Result<Launch> {
 }
 
 /// The code of a call that compiles a kernel.
-pub(super) fn launch_status(call: impl FnOnce() -> Result<()>) -> u32 {
+pub(crate) fn launch_status(call: impl FnOnce() -> Result<()>) -> u32 {
     let code = status(call);
     if NOT_COMPILED.contains(&Code(code)) {
         cuport::demand_failure();

@@ -1,7 +1,5 @@
 //! Streams, and host code that runs in them.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use cuport::memory::{FnPtr, Out, PtrMut, Void};
 use cuport::{Code, Result, Stream, StreamOptions};
 
@@ -14,15 +12,9 @@ const PER_THREAD: u64 = 2;
 const NON_BLOCKING: u32 = 1;
 
 pub(super) static STREAMS: Table<CudaStream, Stream> = Table::new("stream");
-static DEFAULT_IS_PER_THREAD: AtomicBool = AtomicBool::new(false);
 
 /// `cudaStreamCallback_t`.
 type Callback = fn(PtrMut<CudaStream>, u32, PtrMut<Void>);
-
-/// Makes the null stream each thread's own, as nvcc's `--default-stream per-thread` does.
-pub fn use_per_thread_default_stream() {
-    DEFAULT_IS_PER_THREAD.store(true, Ordering::Relaxed);
-}
 
 /// `cudaStreamLegacy`.
 pub fn cuda_stream_legacy() -> PtrMut<CudaStream> {
@@ -37,7 +29,6 @@ pub fn cuda_stream_per_thread() -> PtrMut<CudaStream> {
 /// The stream that a handle names, for code that mixes this API with the typed one.
 pub fn stream_of(handle: PtrMut<CudaStream>) -> Result<Stream> {
     match handle.address() {
-        0 if DEFAULT_IS_PER_THREAD.load(Ordering::Relaxed) => Stream::per_thread(),
         0 => Stream::current(),
         LEGACY => Stream::legacy(),
         PER_THREAD => Stream::per_thread(),

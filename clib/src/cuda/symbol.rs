@@ -3,9 +3,10 @@
 use cuport::memory::{AnyPtr, Out, Pointer, PtrMut, RawPtr};
 use cuport::{Code, DeviceHandle, Error, Result, raw};
 
-use super::copy::copy_stream;
+use super::copy::{copy_bytes, copy_stream};
 use super::error::{answer, status};
 use super::handle::CudaStream;
+use crate::idiom::{CopySource, CopyTarget};
 
 /// The place `offset` bytes into a symbol. The copy checks the bounds.
 fn within(symbol: impl AnyPtr, offset: u64) -> Result<RawPtr> {
@@ -20,37 +21,23 @@ fn within(symbol: impl AnyPtr, offset: u64) -> Result<RawPtr> {
 /// `cudaMemcpyToSymbol`.
 pub fn cuda_memcpy_to_symbol(
     symbol: impl AnyPtr,
-    source: impl AnyPtr,
+    source: impl CopySource,
     bytes: u64,
     offset: u64,
     direction: u32,
 ) -> u32 {
-    status(|| {
-        raw::copy(
-            within(symbol, offset)?,
-            source.to_raw(),
-            bytes as usize,
-            &copy_stream(direction, PtrMut::null())?,
-        )
-    })
+    status(|| copy_bytes(PtrMut::<u8>::from_raw(within(symbol, offset)?), source, bytes, direction))
 }
 
 /// `cudaMemcpyFromSymbol`.
 pub fn cuda_memcpy_from_symbol(
-    target: impl AnyPtr,
+    target: impl CopyTarget,
     symbol: impl AnyPtr,
     bytes: u64,
     offset: u64,
     direction: u32,
 ) -> u32 {
-    status(|| {
-        raw::copy(
-            target.to_raw(),
-            within(symbol, offset)?,
-            bytes as usize,
-            &copy_stream(direction, PtrMut::null())?,
-        )
-    })
+    status(|| copy_bytes(target, PtrMut::<u8>::from_raw(within(symbol, offset)?), bytes, direction))
 }
 
 /// `cudaMemcpyToSymbolAsync`.

@@ -2,6 +2,7 @@
 
 pub mod closure;
 pub mod device;
+pub mod entry;
 mod generics;
 pub mod host;
 pub mod intrinsic;

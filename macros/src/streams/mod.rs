@@ -3,7 +3,7 @@
 mod annotation;
 mod check;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
@@ -35,6 +35,31 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
         function.block = parse_quote!({ #(#errors)* ::core::unreachable!() });
     }
     function.into_token_stream()
+}
+
+/// Expands the annotations in a body that another macro goes on to rewrite.
+pub fn expand_annotations(body: &mut Block, errors: &mut crate::support::Errors) {
+    fn has_annotation(tokens: TokenStream) -> bool {
+        let mut after_hash = false;
+        tokens.into_iter().any(|token| {
+            let is_attribute = std::mem::replace(&mut after_hash, matches!(&token, TokenTree::Punct(it) if it.as_char() == '#'));
+            let TokenTree::Group(group) = token else { return false };
+            is_attribute && matches!(group.stream().into_iter().next(), Some(TokenTree::Ident(name)) if name == "stream")
+                || has_annotation(group.stream())
+        })
+    }
+    // The expander prints each statement, which a large body without annotations should not pay for.
+    if !has_annotation(body.to_token_stream()) {
+        return;
+    }
+    let mut expander = Expander { errors: Vec::new() };
+    expander.visit_block_mut(body);
+    expander.errors.into_iter().for_each(|error| errors.push(error));
+    // The expansions are bare tokens, which a rewriter would not enter.
+    match syn::parse2(body.to_token_stream()) {
+        Ok(parsed) => *body = parsed,
+        Err(error) => errors.push(error),
+    }
 }
 
 struct Expander {

@@ -68,6 +68,18 @@ impl<T: Storable, P: Placement> Memory<T, P> {
         target.copy_from(self)
     }
 
+    /// Replaces the elements after the current stream's work, and waits for that: `cudaMemcpy`.
+    pub fn upload(&self, values: &[T]) -> Result<()> {
+        self.expect_len(values.len())?;
+        raw::upload(self.start, values, &Stream::current()?)
+    }
+
+    /// Copies the elements out after the current stream's work, and waits for that: `cudaMemcpy`.
+    pub fn download(&self, values: &mut [T]) -> Result<()> {
+        self.expect_len(values.len())?;
+        raw::download(values, self.start.cast_const(), &Stream::current()?)
+    }
+
     /// [`Stream::fill_bytes`] on the current stream.
     pub fn fill_bytes(&self, byte: u8) -> Result<()> {
         Stream::current()?.fill_bytes(self, byte)

@@ -1,6 +1,6 @@
 //! Host access that waits for the work on one allocation, and for no other.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Index};
 
 use super::{HostVisible, Memory, Placement};
 use crate::allocation::MemoryKind;
@@ -14,6 +14,9 @@ impl<T: Storable, P: Placement> Memory<T, P> {
     /// inside a struct too. If such a pointer may be stored in memory, also for kernels that could find it.
     pub fn wait(&self) -> Result<()> {
         self.allocation.device.check()?;
+        if self.allocation.tracking_id().is_none() {
+            return self.device().synchronize();
+        }
         let uses = self.allocation.uses();
         Mark::wait_all(&uses);
         uses.iter().try_for_each(|mark| mark.queue.device.settle())
@@ -55,6 +58,17 @@ impl<T: Storable, P: HostVisible> Memory<T, P> {
     }
 }
 
+/// One element, as a cell. `#[host]` code reads and assigns it like any other place.
+impl<T: Storable, P: HostVisible> Index<usize> for Memory<T, P> {
+    type Output = CellOf<T>;
+
+    #[inline(always)]
+    #[track_caller]
+    fn index(&self, index: usize) -> &CellOf<T> {
+        self.start.cell_at(index)
+    }
+}
+
 /// New contents for a [`Memory`], as a slice. Dropping it without [`commit`](Self::commit) changes nothing.
 #[must_use = "the elements reach the memory only through `commit`"]
 pub struct WriteOnly<'a, T, P> {
@@ -83,7 +97,7 @@ impl<T, P> DerefMut for WriteOnly<'_, T, P> {
     }
 }
 
-fn staging<T: Storable>(len: usize) -> Result<Block> {
+pub(crate) fn staging<T: Storable>(len: usize) -> Result<Block> {
     Ok(Block::zeroed(len * sizeof::<T>() as usize, Space::Host).ok_or(Code::MEMORY_ALLOCATION)?)
 }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use copies::Source;
 pub use host_access::WriteOnly;
-pub(crate) use host_access::{download, stage};
+pub(crate) use host_access::{download, stage, staging};
 
 use crate::allocation::{Allocation, MemoryKind, Request};
 use crate::call::Argument;
@@ -73,6 +73,15 @@ pub type Pinned<T> = Memory<T, OnHost>;
 pub type Managed<T> = Memory<T, Migrating>;
 
 impl<T: Storable, P: Placement> Memory<T, P> {
+    /// `len` elements of unspecified value on the current device, as `cudaMalloc` gives them.
+    ///
+    /// No record is kept of the work that uses them, so [`wait`](Self::wait) waits for the whole device.
+    pub fn new(len: usize) -> Result<Self> {
+        crate::graph::refuse_allocation()?;
+        let memory = Self::obtain(DeviceHandle::current()?, len, false, false)?;
+        Ok(Memory { start: if len == 0 { PtrMut::null() } else { memory.start }, ..memory })
+    }
+
     /// `len` zeroed elements, ready for any stream. They belong to the device of the entered stream,
     /// or else to the current device.
     pub fn zeroed(len: usize) -> Result<Self> {
@@ -92,9 +101,13 @@ impl<T: Storable, P: Placement> Memory<T, P> {
     }
 
     fn allocate(device: DeviceHandle, len: usize, zeroed: bool) -> Result<Self> {
+        Self::obtain(device, len, zeroed, true)
+    }
+
+    fn obtain(device: DeviceHandle, len: usize, zeroed: bool, tracked: bool) -> Result<Self> {
         let bytes = len.saturating_mul(sizeof::<T>() as usize);
         let allocation =
-            Allocation::new(Request { device: device.0, kind: P::KIND, bytes, zeroed, tracked: true })?;
+            Allocation::new(Request { device: device.0, kind: P::KIND, bytes, zeroed, tracked })?;
         Ok(Memory { start: PtrMut::from_raw(allocation.pointer), allocation, len, placement: PhantomData })
     }
 

@@ -96,6 +96,11 @@ impl Event {
         }
         self.latest().millis_since(&start.latest())
     }
+
+    /// [`Stream::record`] on the current stream.
+    pub fn record(&self) -> Result<()> {
+        Stream::current()?.record(self)
+    }
 }
 
 impl Stream {

@@ -17,12 +17,12 @@ pub use crate::allocation::MemoryKind;
 use crate::allocation::{self, Allocation, Pool, Request};
 use crate::device::{DeviceHandle, DeviceState};
 use crate::error::{Code, Error, Result};
-use crate::graph;
-use crate::memory::{RawPtr, Space};
+use crate::memory::{Ptr, PtrMut, RawPtr, Space, Storable};
 use crate::schedule::lock;
 use crate::stream::Stream;
 use crate::transfer::{self, Form};
 pub use crate::transfer::{Extent, Pitched};
+use crate::{buffer, graph};
 
 /// What current GPUs round a pitch up to.
 const PITCH_ALIGNMENT: usize = 512;
@@ -121,6 +121,19 @@ pub(crate) fn is_freed(pointer: RawPtr) -> bool {
 /// `cudaMemcpy`, between any two pointers. It waits unless both are to device memory.
 pub fn copy(target: RawPtr, source: RawPtr, bytes: usize, stream: &Stream) -> Result<()> {
     copy_pitched(target.into(), source.into(), bytes.into(), stream)
+}
+
+/// [`copy`] from a slice.
+pub fn upload<T: Storable>(target: PtrMut<T>, values: &[T], stream: &Stream) -> Result<()> {
+    let staged = buffer::stage(values)?;
+    copy(target.raw(), staged.ptr(), staged.len(), stream)
+}
+
+/// [`copy`] into a slice.
+pub fn download<T: Storable>(values: &mut [T], source: Ptr<T>, stream: &Stream) -> Result<()> {
+    let staged = buffer::staging::<T>(values.len())?;
+    copy(staged.ptr(), source.raw(), staged.len(), stream)?;
+    Ok(Ptr::<T>::from_raw(staged.ptr()).read_into(values)?)
 }
 
 /// `cudaMemcpyAsync`. A pageable source has been read, and a pageable target written, on return.

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Stream;
 use crate::device::DeviceHandle;
@@ -13,6 +14,13 @@ thread_local! {
     static PER_THREAD: RefCell<Vec<Stream>> = const { RefCell::new(Vec::new()) };
     /// The entered streams, innermost last, each with the number of its guard.
     static ENTERED: RefCell<Vec<(u64, Stream)>> = const { RefCell::new(Vec::new()) };
+}
+
+static DEFAULT_IS_PER_THREAD: AtomicBool = AtomicBool::new(false);
+
+/// Makes each thread's own stream its default, as nvcc's `--default-stream per-thread` does.
+pub fn use_per_thread_default_stream() {
+    DEFAULT_IS_PER_THREAD.store(true, Ordering::Relaxed);
 }
 
 /// Keeps a stream current on this thread until it is dropped.
@@ -49,9 +57,13 @@ impl Stream {
     }
 
     /// Where launches and copies go that name no stream: the innermost [entered](Self::enter) stream,
-    /// else the legacy default stream.
+    /// else the default stream: the legacy one, unless [`use_per_thread_default_stream`] was called.
     pub fn current() -> Result<Stream> {
-        entered().map_or_else(Stream::legacy, Ok)
+        match entered() {
+            Some(stream) => Ok(stream),
+            None if DEFAULT_IS_PER_THREAD.load(Ordering::Relaxed) => Stream::per_thread(),
+            None => Stream::legacy(),
+        }
     }
 
     /// Makes this the thread's [current](Self::current) stream. Do not hold the guard across `await`.

@@ -11,8 +11,8 @@ mod queue;
 use std::fmt;
 use std::sync::Arc;
 
-pub use current::StreamGuard;
 pub(crate) use current::entered;
+pub use current::{StreamGuard, use_per_thread_default_stream};
 pub(crate) use gpu_queue::GpuEvent;
 pub(crate) use host_function::{guarded, in_host_function};
 pub(crate) use interop::no_gpu;

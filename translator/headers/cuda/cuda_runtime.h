@@ -18,9 +18,9 @@ template <class T> RUST("cuda_host_alloc($out0, $1, $2)") cudaError_t cudaMalloc
 template <class T> RUST("cuda_host_alloc($out0, $1, $2)") cudaError_t cudaHostAlloc(T **, size_t, unsigned);
 template <class T> RUST("cuda_host_get_device_pointer($out0, $1, $2)") cudaError_t cudaHostGetDevicePointer(T **, void *, unsigned);
 
-template <class T> RUST("cuda_memcpy_to_symbol($symbol0, $1, $2, $3, $4)")
+template <class T> RUST("cuda_memcpy_to_symbol($symbol0, $from1, $2, $3, $4)")
 cudaError_t cudaMemcpyToSymbol(const T &, const void *, size_t, size_t = 0, cudaMemcpyKind = cudaMemcpyHostToDevice);
-template <class T> RUST("cuda_memcpy_from_symbol($0, $symbol1, $2, $3, $4)")
+template <class T> RUST("cuda_memcpy_from_symbol($to0, $symbol1, $2, $3, $4)")
 cudaError_t cudaMemcpyFromSymbol(void *, const T &, size_t, size_t = 0, cudaMemcpyKind = cudaMemcpyDeviceToHost);
 template <class T> RUST("cuda_memcpy_to_symbol_async($symbol0, $1, $2, $3, $4, $5)")
 cudaError_t cudaMemcpyToSymbolAsync(const T &, const void *, size_t, size_t = 0, cudaMemcpyKind = cudaMemcpyHostToDevice, cudaStream_t = 0);

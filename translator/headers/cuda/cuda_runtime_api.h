@@ -66,7 +66,7 @@ RUST("cuda_mem_prefetch_async($0, $1, $2, $3)") cudaError_t cudaMemPrefetchAsync
 RUST("cuda_mem_advise($0, $1, $2, $3)") cudaError_t cudaMemAdvise(const void *, size_t, enum cudaMemoryAdvise, int);
 
 /* Copies and fills */
-RUST("cuda_memcpy($0, $1, $2, $3)") cudaError_t cudaMemcpy(void *, const void *, size_t, enum cudaMemcpyKind);
+RUST("cuda_memcpy($to0, $from1, $2, $3)") cudaError_t cudaMemcpy(void *, const void *, size_t, enum cudaMemcpyKind);
 RUST("cuda_memcpy_async($0, $1, $2, $3, $4)")
 cudaError_t cudaMemcpyAsync(void *, const void *, size_t, enum cudaMemcpyKind, cudaStream_t CUPORT_DEFAULT(0));
 RUST("cuda_memcpy_peer($0, $1, $2, $3, $4)") cudaError_t cudaMemcpyPeer(void *, int, const void *, int, size_t);
@@ -90,10 +90,10 @@ RUST("make_cuda_pos($0, $1, $2)") struct cudaPos make_cudaPos(size_t, size_t, si
 RUST("make_cuda_pitched_ptr($p0, $1, $2, $3)") struct cudaPitchedPtr make_cudaPitchedPtr(void *, size_t, size_t, size_t);
 
 /* Symbols */
-RUST("cuda_memcpy_to_symbol($symbol0, $1, $2, $3, $4)")
+RUST("cuda_memcpy_to_symbol($symbol0, $from1, $2, $3, $4)")
 cudaError_t cudaMemcpyToSymbol(const void *, const void *, size_t, size_t CUPORT_DEFAULT(0),
                                enum cudaMemcpyKind CUPORT_DEFAULT(cudaMemcpyHostToDevice));
-RUST("cuda_memcpy_from_symbol($0, $symbol1, $2, $3, $4)")
+RUST("cuda_memcpy_from_symbol($to0, $symbol1, $2, $3, $4)")
 cudaError_t cudaMemcpyFromSymbol(void *, const void *, size_t, size_t CUPORT_DEFAULT(0),
                                  enum cudaMemcpyKind CUPORT_DEFAULT(cudaMemcpyDeviceToHost));
 RUST("cuda_memcpy_to_symbol_async($symbol0, $1, $2, $3, $4, $5)")

@@ -21,6 +21,8 @@ struct Arguments<'a> {
     values: &'a [Expr],
     /// The variables that the call borrows mutably.
     borrowed: Vec<LocalId>,
+    /// Those that it borrows to read.
+    shared: Vec<LocalId>,
     earlier: Vec<TokenStream>,
 }
 
@@ -47,13 +49,16 @@ impl Body<'_> {
 
     pub fn call(&self, callee: FunctionId, values: &[Expr], context: Context) -> Code {
         let function = &self.module.program[callee];
-        let borrows = values
-            .iter()
-            .enumerate()
-            .filter(|(position, _)| self.demand(callee, *position) == Demand::Borrow);
-        let borrowed = borrows
-            .filter_map(|(_, value)| self.module.analysis.placement.owner(self.id?, &borrowed_place(value)));
-        let mut arguments = Arguments { callee, values, borrowed: borrowed.collect(), earlier: Vec::new() };
+        let (program, placement) = (self.module.program, &self.module.analysis.placement);
+        let changed =
+            |(position, value)| placement.changed_through(program, self.id?, (callee, position), value);
+        let read = |(position, value)| {
+            (self.demand(callee, position) == Demand::Elements)
+                .then(|| placement.elements(program, self.id?, callee, value))?
+        };
+        let borrowed = values.iter().enumerate().filter_map(changed).collect();
+        let shared = values.iter().enumerate().filter_map(read).map(|elements| elements.owner).collect();
+        let mut arguments = Arguments { callee, values, borrowed, shared, earlier: Vec::new() };
         let code = match &function.declaration.mapping {
             Some(template) => self.mapped_call(template, &mut arguments, context),
             None => self.ported_call(&mut arguments),
@@ -74,11 +79,15 @@ impl Body<'_> {
         print: impl FnOnce(Context) -> Code,
         context: Context,
     ) -> Code {
-        if arguments.borrowed.is_empty()
-            || !any_expr(value, |part| {
-                as_local(part).is_some_and(|local| arguments.borrowed.contains(&local))
-            })
-        {
+        let names = |variables: &[LocalId]| {
+            !variables.is_empty()
+                && any_expr(value, |part| as_local(part).is_some_and(|it| variables.contains(&it)))
+        };
+        let can_change = |part: &Expr| match part.kind {
+            ExprKind::Call(callee, _) => self.module.program[callee].body.is_some(),
+            ref kind => matches!(kind, ExprKind::Sequence(..)),
+        };
+        if !(names(&arguments.borrowed) || names(&arguments.shared) && any_expr(value, can_change)) {
             return print(context);
         }
         let name = ident(&self.names.unused(&format!("argument{}", arguments.earlier.len() + 1)));
@@ -123,6 +132,8 @@ impl Body<'_> {
                 ),
                 Demand::Borrow if position == 0 && takes_self => self.container(&referent(value), Use::Write),
                 Demand::Borrow => self.borrow(&referent(value)),
+                Demand::Elements => self.slice(callee, value, Use::Read),
+                Demand::ElementsMut => self.slice(callee, value, Use::Write),
                 Demand::Referent => {
                     let (place, pointee) =
                         (referent(value), ty.as_pointer().map_or(ty, |pointer| &pointer.pointee));
@@ -197,6 +208,27 @@ impl Body<'_> {
             "outs" => {
                 list(values.get(function.parameters.len()..)?.iter().map(|value| self.out(value)).collect())
             }
+            "from" => self.slice(arguments.callee, parameter()?.0, Use::Read),
+            "to" => self.slice(arguments.callee, parameter()?.0, Use::Write),
+            "items" => self.items(arguments.callee, parameter()?.0, Use::Read)?,
+            "changed" => self.items(arguments.callee, parameter()?.0, Use::Write)?,
+            // A method's receiver is borrowed only after its arguments have been read.
+            "len" => self.length(parameter()?.0),
+            "typed" => self.value(parameter()?.0, Context::Typed),
+            "count" | "suffixed" => {
+                let (value, is_count) = (parameter()?.0, found.kind == "count");
+                let print = |_| if is_count { self.count(value) } else { self.receiver(value) };
+                self.clear_of_borrows(arguments, value, print, context)
+            }
+            "type" => Code::postfix(module.ty(&parameter()?.1.ty)),
+            "Path" => {
+                let created =
+                    if let Type::Array(element, _) = &function.result { element } else { &function.result };
+                Code::postfix(module.path_of(module.ty(created)))
+            }
+            "static" => self.container(&referent(parameter()?.0), Use::Address),
+            "work" => Code::postfix(self.value(parameter()?.0, Context::Typed).tokens),
+            "enqueue" if let ExprKind::Launch(launch) = &parameter()?.0.kind => self.typed_launch(launch),
             "launch" => self.launch_from_table(values.first()?, values.get(3)?),
             "kernel" => self.kernel_argument(parameter()?.0),
             "" => {
@@ -283,11 +315,14 @@ impl Body<'_> {
         let function = &self.module.program[kernel];
         let arguments = arguments.iter().zip(&function.parameters).map(|(argument, &parameter)| {
             let ty = &function[parameter].ty;
-            // A kernel takes a `PtrMut` for a `Ptr` as it is.
+            let is_written_out = !matches!(function[parameter].spelling, Spelling::Alias(_));
+            // A kernel takes a buffer for any pointer, and a `PtrMut` for a `Ptr`, as it is.
             match (&argument.kind, ty.as_pointer()) {
+                (_, Some(_)) if is_written_out && let Some(owner) = self.memory_owner(argument) => {
+                    owner.unary(quote!(&))
+                }
                 (ExprKind::Cast(inner), Some(wanted))
-                    if inner.ty == wanted.pointee.clone().pointer(false)
-                        && !matches!(function[parameter].spelling, Spelling::Alias(_)) =>
+                    if inner.ty == wanted.pointee.clone().pointer(false) && is_written_out =>
                 {
                     self.receiver(inner)
                 }
@@ -314,6 +349,18 @@ impl Body<'_> {
         Code::postfix(quote!(launch_with(#call, #grid, #block, #shared_bytes, #stream)))
     }
 
+    /// A launch on the current stream, which gives a `Result`.
+    fn typed_launch(&self, launch: &Launch) -> Code {
+        let (grid, block) = (self.extent(&launch.grid), self.extent(&launch.block));
+        let bytes = launch
+            .shared_bytes
+            .iter()
+            .filter(|bytes| !matches!(bytes.kind, ExprKind::Int(0, _) | ExprKind::Zero));
+        let bytes = bytes.map(|bytes| self.length(bytes));
+        self.kernel_call(launch.kernel, &launch.arguments)
+            .then(quote!(#(.shared_bytes(#bytes))*.launch(#grid, #block)))
+    }
+
     /// A `dim3`, or just its `x` when it is built in place with nothing else.
     fn extent(&self, extent: &Expr) -> Code {
         match &extent.kind {
@@ -322,8 +369,10 @@ impl Body<'_> {
                     && let [x, y, z] = &arguments[..]
                     && matches!((&y.kind, &z.kind), (ExprKind::Int(1, _), ExprKind::Int(1, _))) =>
             {
-                match x.kind {
+                match &x.kind {
                     ExprKind::Int(..) => self.index(x),
+                    // A negative extent is refused with or without the conversion.
+                    ExprKind::Cast(signed) if signed.ty == Type::I32 => self.value(signed, Context::Open),
                     _ => self.value(x, Context::Open),
                 }
             }

@@ -3,16 +3,18 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Module, Options};
+use super::Module;
 use crate::ir::*;
+use crate::passes::errors::Ending;
 use crate::passes::needs_startup_initializer;
 use crate::passes::query::needs_destroy;
 use crate::project::FloatMode;
 
 impl Module<'_> {
-    pub(super) fn entry_point(&self, options: &Options) -> TokenStream {
-        let mut setup = float_options(options.floats);
-        if options.per_thread_default_stream {
+    /// What must happen before the program's own code runs.
+    pub(super) fn setup(&self) -> TokenStream {
+        let mut setup = float_options(self.options.floats);
+        if self.options.per_thread_default_stream {
             setup.extend(quote!(use_per_thread_default_stream();));
         }
         for (global, name) in self.program.globals.iter().zip(&self.names.globals) {
@@ -31,49 +33,32 @@ impl Module<'_> {
                 setup.extend(quote!(atexit(FnPtr::<fn()>::new(|| Object::destroy(#name.ptr())));));
             }
         }
+        setup
+    }
+
+    /// The function that does the setup for a crate without a `main`.
+    pub(super) fn library_entry(&self) -> Option<TokenStream> {
+        let setup = self.program.main.is_none().then(|| self.setup()).filter(|setup| !setup.is_empty())?;
+        let comment = self.markers.lines(&["Call this once, before anything else in this crate.".into()]);
         let gap = self.markers.blank();
-        let Some(main) = self.program.main else {
-            let comment = self.markers.lines(&["Call this once, before anything else in this crate.".into()]);
-            return if setup.is_empty() {
-                setup
-            } else {
-                quote!(#gap #comment pub fn initialize_globals() { #setup })
-            };
+        Some(quote!(#gap #comment pub fn initialize_globals() { #setup }))
+    }
+
+    /// The attribute of `main`.
+    pub(super) fn entry_attribute(&self, main: &Function) -> TokenStream {
+        if main.parameters.len() > 2 {
+            self.refuse(
+                main.declaration.at,
+                "a `main` with more than two parameters is not supported; use `getenv`",
+            );
+        }
+        let status = match self.analysis.ending {
+            Ending::Status(1) => return quote!(#[entry]),
+            Ending::Status(status) => super::literal::count(status.into()).tokens,
+            Ending::Code => quote!(code),
+            Ending::Abort => quote!(abort),
         };
-        let (function, path) = (&self.program[main], self.function_path(main));
-        let arguments_type = Type::int(8, true).pointer(false).pointer(false);
-        let (pattern, arguments) = match function.parameters[..] {
-            [] => (quote!(_, _), quote!()),
-            [_] => (quote!(argc, _), quote!(argc)),
-            [_, argv] if function[argv].ty == arguments_type => {
-                if setup.is_empty() {
-                    return quote!(#gap fn main() { run(#path) });
-                }
-                (quote!(argc, argv), quote!(argc, argv))
-            }
-            [_, argv] if let Some(table) = function[argv].ty.as_pointer() => {
-                let (entry, constness) = (
-                    self.pointee(&table.pointee, &Spelling::Canonical),
-                    table.is_const.then(|| quote!(.cast_const())),
-                );
-                (quote!(argc, argv), quote!(argc, argv.cast::<#entry>() #constness))
-            }
-            _ => {
-                self.refuse(
-                    function.declaration.at,
-                    "a `main` with more than two parameters is not supported; use `getenv`",
-                );
-                (quote!(_, _), quote!())
-            }
-        };
-        let call = if function.result == Type::Void {
-            quote!(#path(#arguments); 0)
-        } else {
-            quote!(#path(#arguments))
-        };
-        let body =
-            if setup.is_empty() && function.result != Type::Void { call } else { quote!({ #setup #call }) };
-        quote!(#gap fn main() { run(|#pattern| #body) })
+        quote!(#[entry(error_status = #status)])
     }
 }
 

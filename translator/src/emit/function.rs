@@ -13,7 +13,7 @@ use super::literal::Context;
 use super::local_names::LocalNames;
 use super::names::owner;
 use crate::ir::*;
-use crate::passes::placement::Holding;
+use crate::passes::placement::{Holding, element_type};
 use crate::passes::query::diverges;
 
 /// The code of one function, or of a constant, while it is printed.
@@ -67,7 +67,7 @@ impl<'a> Body<'a> {
 
     pub fn mutability(&self, local: LocalId) -> Option<TokenStream> {
         let is_written = self.id.is_some_and(|id| self.module.analysis.placement.is_written(id, local));
-        (is_written && self.holding(local) == Holding::Plain).then(|| quote!(mut))
+        (is_written && matches!(self.holding(local), Holding::Plain | Holding::Owned)).then(|| quote!(mut))
     }
 
     /// Reports a place, and gives something to print there meanwhile.
@@ -82,9 +82,20 @@ impl<'a> Body<'a> {
             let spelling = if let Spelling::Pointer(inner) = spelling { inner } else { &Spelling::Canonical };
             ty.as_pointer().map(|pointer| self.module.spelled(&pointer.pointee, spelling))
         };
+        let element = || match element_type(self.module.program, &self.function()[id]) {
+            element if ty.as_pointer().is_some_and(|pointer| pointer.pointee == *element) => referent(),
+            element => Some(self.module.ty(element)),
+        };
         match (self.holding(id), self.receiver == Some(id)) {
             (Holding::Copied, true) => quote!(self),
             (Holding::Borrowed, true) => quote!(&mut self),
+            (holding @ (Holding::Slice | Holding::SliceMut | Holding::Growable), _) => {
+                match (holding, element()) {
+                    (Holding::Slice, element) => quote!(#name: &[#element]),
+                    (Holding::SliceMut, element) => quote!(#name: &mut [#element]),
+                    (_, element) => quote!(#name: &mut Vec<#element>),
+                }
+            }
             (Holding::Copied, false) => {
                 let referent = referent();
                 quote!(#name: #referent)
@@ -143,6 +154,7 @@ impl Module<'_> {
     pub(super) fn function_path(&self, id: FunctionId) -> TokenStream {
         let name = &self.names.functions[id.0];
         match owner(self.program, &self.program[id]) {
+            _ if self.program.main == Some(id) => quote!(main),
             Some(record) => {
                 let (record, name) = (self.refer(&self.names.records[record.0]), ident(&name.text));
                 quote!(#record::#name)
@@ -158,6 +170,7 @@ impl Module<'_> {
     pub(super) fn function_attribute(&self, id: FunctionId) -> TokenStream {
         match self.program[id].space {
             Space::Kernel => quote!(#[kernel]),
+            _ if self.program.main == Some(id) => self.entry_attribute(&self.program[id]),
             _ if self.analysis.devices.runs(id) => quote!(#[device]),
             _ => quote!(#[host]),
         }
@@ -166,12 +179,14 @@ impl Module<'_> {
     /// A function without its attribute.
     pub(super) fn function(&self, id: FunctionId, visibility: &TokenStream) -> TokenStream {
         let (function, body) = (&self.program[id], Body::of(self, id));
-        let name = ident(&self.names.functions[id.0].text);
+        let is_main = self.program.main == Some(id);
+        let name = ident(if is_main { "main" } else { &self.names.functions[id.0].text });
+        let setup = is_main.then(|| self.setup());
         let parameters = function.parameters.iter().map(|&parameter| body.parameter(parameter));
         let result = (function.result != Type::Void)
             .then(|| self.spelled(&function.result, &function.result_spelling))
             .into_iter();
         let contents = function.body.as_ref().map(|block| body.contents(block));
-        quote!(#visibility fn #name(#(#parameters),*) #(-> #result)* { #contents })
+        quote!(#visibility fn #name(#(#parameters),*) #(-> #result)* { #setup #contents })
     }
 }

@@ -11,7 +11,7 @@ use super::function::Body;
 use super::literal::{self, Context};
 use super::value::is_anchored;
 use crate::ir::*;
-use crate::passes::placement::{Demand, Holding, borrowed_place};
+use crate::passes::placement::Holding;
 use crate::passes::query::{Exits, as_local, assigned_place, diverges};
 use crate::passes::walk::{EachExpr, Visit, any_expr, list_mentions};
 
@@ -163,15 +163,11 @@ impl Body<'_> {
             let owner = |place: &Expr| self.module.analysis.placement.owner(self.id?, place);
             changed.extend(assigned_place(expr).and_then(owner));
             if let ExprKind::Call(callee, arguments) = &expr.kind {
-                let is_borrowed = |position: &usize| {
-                    self.module.analysis.placement.demand(self.module.program, *callee, *position)
-                        == Demand::Borrow
+                let (program, placement) = (self.module.program, &self.module.analysis.placement);
+                let lent = |(position, argument)| {
+                    placement.changed_through(program, self.id?, (*callee, position), argument)
                 };
-                changed.extend(
-                    (0..arguments.len())
-                        .filter(is_borrowed)
-                        .filter_map(|position| owner(&borrowed_place(&arguments[position]))),
-                );
+                changed.extend(arguments.iter().enumerate().filter_map(lent));
             }
         })
         .list(&body.statements);

@@ -4,6 +4,7 @@ mod arguments;
 mod call;
 mod code;
 mod control;
+mod elements;
 mod ending;
 mod entry;
 mod format;
@@ -64,6 +65,7 @@ pub fn emit(mut program: Program, options: &Options) -> Result<Vec<File>, Vec<Di
         let (mut file, mut diagnostics) = (None, Vec::new());
         let module = Module {
             program: &program,
+            options,
             analysis: &analysis,
             names: &names,
             objects: &objects,
@@ -72,7 +74,7 @@ pub fn emit(mut program: Program, options: &Options) -> Result<Vec<File>, Vec<Di
             markers: Markers::default(),
             diagnostics: RefCell::default(),
         };
-        let tokens = module.contents(options);
+        let tokens = module.contents();
         let stem = match index {
             0 if program.main.is_some() => "main",
             0 => "lib",
@@ -101,6 +103,7 @@ pub fn emit(mut program: Program, options: &Options) -> Result<Vec<File>, Vec<Di
 /// One Rust module while it is printed.
 struct Module<'a> {
     program: &'a Program,
+    options: &'a Options,
     analysis: &'a Analysis,
     names: &'a Names,
     /// The records that implement `Object`.
@@ -130,10 +133,10 @@ impl Module<'_> {
         &self.names.modules[self.index].files
     }
 
-    fn contents(&self, options: &Options) -> TokenStream {
+    fn contents(&self) -> TokenStream {
         let items = self.items();
         let is_root = self.index == 0;
-        let entry = is_root.then(|| self.entry_point(options));
+        let entry = is_root.then(|| self.library_entry());
         let user_files = self.files().iter().map(|&file| &self.program[file]).filter(|file| !file.is_library);
         let heading = self.markers.heading(user_files.flat_map(|file| file.heading.clone()).collect());
         let visibility = self.program.main.is_none().then(|| quote!(pub));

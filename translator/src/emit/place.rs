@@ -65,6 +65,12 @@ impl Body<'_> {
                 _ => Named::Direct(self.variable(*local)),
             },
             ExprKind::Global(global) => self.global(*global, place, usage),
+            ExprKind::Deref(pointer)
+                if self.is_private(place)
+                    && let Some(items) = self.indexable(pointer, usage) =>
+            {
+                Named::Direct(items.then(quote!([0])))
+            }
             ExprKind::Deref(pointer) => {
                 match (as_local(pointer).map(|local| (local, self.holding(local))), &pointer.kind) {
                     (Some((local, Holding::Copied)), _) => Named::Direct(self.variable(local)),
@@ -77,7 +83,7 @@ impl Body<'_> {
             }
             ExprKind::Index(base, index) => {
                 let base = if base.ty.as_pointer().is_some() {
-                    self.base_pointer(base, usage)
+                    self.indexable(base, usage).unwrap_or_else(|| self.base_pointer(base, usage))
                 } else {
                     self.container(base, usage)
                 };
@@ -230,6 +236,16 @@ impl Body<'_> {
             (ExprKind::Cast(inner), _) if inner.ty.as_pointer().is_some() => self.pointer(inner, wanted),
             (ExprKind::Zero, _) => {
                 self.module.zero(&wanted.pointee.clone().pointer(wanted.is_const), Context::Receiver)
+            }
+            (_, Some(own))
+                if wanted.is_const
+                    && let Some(owner) = self.memory_owner(expr) =>
+            {
+                self.retyped(
+                    owner.then(quote!(.ptr())),
+                    &PointerType { is_const: true, ..own.clone() },
+                    wanted,
+                )
             }
             (_, Some(own)) => self.retyped(self.receiver(expr), own, wanted),
             (_, None) => self.refused(expr.at, "this conversion to a pointer is not supported"),

@@ -56,6 +56,8 @@ impl Template {
                 | Expr::Macro(_)
                 | Expr::Paren(_)
                 | Expr::Lit(_)
+                | Expr::Try(_)
+                | Expr::Repeat(_)
                 | Expr::Tuple(_),
             ) => Binding::Postfix,
             Some(Expr::Unary(_) | Expr::RawAddr(_)) => Binding::Prefix,
@@ -88,7 +90,7 @@ fn substitute(tokens: TokenStream, fill: &mut dyn FnMut(Placeholder) -> Code) ->
             TokenTree::Group(group) => result
                 .extend([TokenTree::from(Group::new(group.delimiter(), substitute(group.stream(), fill)))]),
             TokenTree::Ident(word) => {
-                let is_receiver = is(index + 1, ".") || opens(index + 1, Delimiter::Bracket);
+                let is_receiver = is(index + 1, ".?") || opens(index + 1, Delimiter::Bracket);
                 if let Some(found) = placeholder(&word.to_string(), is_receiver) {
                     let is_alone = (index == 0 || is(index - 1, ",;"))
                         && (index + 1 == tokens.len() || is(index + 1, ",;"));
@@ -117,6 +119,9 @@ fn substitute(tokens: TokenStream, fill: &mut dyn FnMut(Placeholder) -> Code) ->
 /// The names that a template takes from the prelude: no fields, methods, macros or later segments.
 pub fn free_names(template: &str) -> Vec<String> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    // The words of an annotation are no variables.
+    let template =
+        template.strip_prefix("#[").and_then(|rest| rest.split_once(']')).map_or(template, |(_, rest)| rest);
     let starts = template.char_indices().filter(|&(at, c)| {
         is_word(c)
             && !template[..at].ends_with(|c| is_word(c) || matches!(c, '.' | '$'))
@@ -125,5 +130,8 @@ pub fn free_names(template: &str) -> Vec<String> {
     let words = starts.map(|(at, _)| {
         template[at..].split_at(template[at..].find(|c| !is_word(c)).unwrap_or(template.len() - at))
     });
-    words.filter(|(_, rest)| !rest.starts_with("!(")).map(|(word, _)| word.to_owned()).collect()
+    words
+        .filter(|(_, rest)| !rest.starts_with("!(") && !rest.starts_with("!["))
+        .map(|(word, _)| word.to_owned())
+        .collect()
 }

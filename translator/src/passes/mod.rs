@@ -7,6 +7,7 @@ pub mod constant;
 mod device_destructors;
 pub mod devices;
 pub mod effects;
+pub mod errors;
 pub mod forms;
 mod function_numbers;
 mod globals;
@@ -18,6 +19,7 @@ mod library_pointers;
 pub mod likeness;
 mod lockstep;
 pub mod objects;
+pub mod ownership;
 mod partial_objects;
 pub mod placement;
 pub mod query;
@@ -28,6 +30,7 @@ pub mod source_forms;
 mod statement_macros;
 mod tidy;
 mod unions;
+mod unused;
 pub mod walk;
 
 use crate::diagnostic::Diagnostic;
@@ -43,6 +46,8 @@ pub struct Analysis {
     pub devices: devices::Devices,
     /// Where each local variable lives.
     pub placement: placement::Placement,
+    /// How the program ends when an error reaches `main`.
+    pub ending: errors::Ending,
 }
 
 /// Rewrites the program for printing, or says where Rust or a kernel cannot express it.
@@ -53,6 +58,9 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     source_forms::restore_macros(program);
     function_numbers::run(program);
     device_destructors::run(program);
+    tidy::run(program);
+    let mut forms = forms::Forms::default();
+    let errors = errors::run(program, &mut forms);
     tidy::run(program);
     statement_macros::run(program);
     globals::run(program);
@@ -66,6 +74,7 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     tidy::run(program);
     diagnostics.extend(jumps::run(program));
     late_declarations::run(program);
+    ownership::run(program, &mut forms, errors);
     source_forms::shape_classes(program);
     shape::simplify(program);
     let devices = devices::Devices::of(program);
@@ -76,5 +85,7 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     shape::finish(program, &devices);
     let devices = devices::Devices::of(program);
     let placement = placement::Placement::of(program, &devices);
-    Ok(Analysis { devices, placement })
+    ownership::finish(program, &mut forms, &placement);
+    errors::results::run(program, &mut forms);
+    Ok(Analysis { devices, placement, ending: errors.ending })
 }

@@ -1,6 +1,6 @@
 //! Traversals of statements and expressions.
 
-use crate::ir::{Expr, ExprKind, FunctionId, LocalId, Program, Stmt, StmtKind};
+use crate::ir::{Block, Expr, ExprKind, FunctionId, LocalId, Program, Stmt, StmtKind};
 
 macro_rules! visitor {
     ($(#[$doc:meta])* $visit:ident, $walk_expr:ident, $walk_stmt:ident, $list:ty $(, $mutable:tt)?) => {
@@ -181,4 +181,15 @@ pub fn list_mentions(list: &[Stmt], local: LocalId) -> bool {
     let mut found = false;
     EachExpr(|expr| found |= matches!(expr.kind, ExprKind::Local(named) if named == local)).list(list);
     found
+}
+
+/// Lets a closure change the body of each function, and the rest of the program meanwhile.
+pub fn each_body(program: &mut Program, mut change: impl FnMut(&mut Program, FunctionId, &mut Block)) {
+    for id in (0..program.functions.len()).map(FunctionId) {
+        // An empty body stands in, so that the function does not look mapped to its own calls.
+        if let Some(mut body) = program[id].body.as_mut().map(std::mem::take) {
+            change(program, id, &mut body);
+            program[id].body = Some(body);
+        }
+    }
 }

@@ -3,13 +3,21 @@
 //! Anything may live in cell memory behind checked pointers. This analysis finds what need not:
 //! it starts from plain variables and references, and demotes until nothing objects.
 
+mod scan;
+mod sequences;
+mod signs;
+
 use std::collections::BTreeSet;
+
+pub use sequences::{Elements, element_type};
 
 use super::devices::Devices;
 use super::effects::is_pure_mapping;
+use super::ownership::heap;
 use super::query::{as_local, needs_destroy, referent, root, size_of, without_pointer_casts};
-use super::walk::{EachExpr, Visit, any_expr, walk_expr};
+use super::walk::{EachExpr, Visit};
 use crate::ir::*;
+use scan::Scan;
 
 /// A referent larger than this is borrowed rather than copied.
 const LARGEST_COPIED: u64 = 128;
@@ -27,6 +35,21 @@ pub enum Holding {
     Copied,
     /// A pointer parameter that is passed as a `&mut`.
     Borrowed,
+    /// A pointer to an allocation, or a `std::vector`, that nothing else points into: a `Vec`.
+    Owned,
+    /// A parameter that is passed as a `&[T]`.
+    Slice,
+    /// A parameter that is passed as a `&mut [T]`.
+    SliceMut,
+    /// A reference to a `std::vector` that is passed as a `&mut Vec<T>`.
+    Growable,
+}
+
+impl Holding {
+    /// Whether the variable is a `Vec` or a slice.
+    pub fn is_sequence(self) -> bool {
+        matches!(self, Holding::Owned | Holding::Slice | Holding::SliceMut | Holding::Growable)
+    }
 }
 
 /// What a callee wants of one argument.
@@ -38,6 +61,10 @@ pub enum Demand {
     Referent,
     /// A `&mut` to what it points to; a library function also takes a pointer.
     Borrow,
+    /// A slice of the elements from there on; a library function also takes a pointer.
+    Elements,
+    /// The same, to change them.
+    ElementsMut,
 }
 
 /// The holdings of all locals.
@@ -46,6 +73,10 @@ pub struct Placement {
     holdings: Vec<Vec<Holding>>,
     is_written: Vec<Vec<bool>>,
     writes_memory: Vec<bool>,
+    /// Whether a pointer may be indexed by a negative number, which a slice from there on could not.
+    goes_back: Vec<Vec<bool>>,
+    /// For each function, whether it gives the first element of a `std::vector`.
+    is_vector_data: Vec<bool>,
 }
 
 impl Placement {
@@ -68,11 +99,11 @@ impl Placement {
             });
             function.body.iter().for_each(|body| visit.list(&body.statements));
         }
-        let holdings = program
-            .functions
-            .iter()
-            .zip(&has_fixed_signature)
-            .map(|(function, &is_fixed)| first_guess(program, function, is_fixed));
+        let holdings = program.functions.iter().zip(&has_fixed_signature).enumerate().map(
+            |(index, (function, &is_fixed))| {
+                first_guess(program, function, is_fixed, devices.runs(FunctionId(index)))
+            },
+        );
         let mut placement = Placement {
             holdings: holdings.collect(),
             is_written: program.functions.iter().map(|function| vec![false; function.locals.len()]).collect(),
@@ -81,6 +112,8 @@ impl Placement {
                 .iter()
                 .map(|function| function.body.is_none() && !is_pure_mapping(function))
                 .collect(),
+            goes_back: program.functions.iter().map(|function| signs::goes_back(program, function)).collect(),
+            is_vector_data: program.functions.iter().map(|it| heap::is_vector_data(program, it)).collect(),
         };
         let scan = |placement: &mut Placement, index: usize| {
             let id = FunctionId(index);
@@ -119,6 +152,8 @@ impl Placement {
             return match parameter.map(|parameter| self.holding(callee, parameter)) {
                 Some(Holding::Copied) => Demand::Referent,
                 Some(Holding::Borrowed) => Demand::Borrow,
+                Some(Holding::Slice) => Demand::Elements,
+                Some(Holding::SliceMut | Holding::Growable) => Demand::ElementsMut,
                 _ => Demand::Value,
             };
         };
@@ -144,6 +179,10 @@ impl Placement {
         };
         if has(format!("$out{number}")) {
             Demand::Borrow
+        } else if has(format!("$to{number}")) || has(format!("$changed{number}")) {
+            Demand::ElementsMut
+        } else if has(format!("$from{number}")) || has(format!("$items{number}")) {
+            Demand::Elements
         } else if function[parameter].kind == LocalKind::Reference
             && !has(format!("$p{number}"))
             && !has(format!("$symbol{number}"))
@@ -160,9 +199,25 @@ impl Placement {
             ExprKind::Local(local) => {
                 Some(*local).filter(|&local| self.holding(function, local) == Holding::Plain)
             }
-            ExprKind::Deref(pointer) => as_local(pointer).filter(|&local| {
-                matches!(self.holding(function, local), Holding::Copied | Holding::Borrowed)
-            }),
+            ExprKind::Deref(pointer) => as_local(pointer)
+                .filter(|&local| matches!(self.holding(function, local), Holding::Copied | Holding::Borrowed))
+                .or_else(|| self.sequence(function, pointer)),
+            ExprKind::Index(pointer, _) => self.sequence(function, pointer),
+            _ => None,
+        }
+    }
+
+    /// The variable outside cell memory that a call may change through an argument.
+    pub fn changed_through(
+        &self,
+        program: &Program,
+        function: FunctionId,
+        (callee, position): (FunctionId, usize),
+        argument: &Expr,
+    ) -> Option<LocalId> {
+        match self.demand(program, callee, position) {
+            Demand::Borrow => self.owner(function, &borrowed_place(argument)),
+            Demand::ElementsMut => self.elements(program, function, callee, argument).map(|it| it.owner),
             _ => None,
         }
     }
@@ -170,8 +225,9 @@ impl Placement {
     /// Whether no pointer can reach a place.
     pub fn is_private(&self, program: &Program, function: FunctionId, place: &Expr) -> bool {
         match &root(place).kind {
-            ExprKind::Local(_) | ExprKind::Deref(_) => self.owner(function, place).is_some(),
-            ExprKind::Index(..) => false,
+            ExprKind::Local(_) | ExprKind::Deref(_) | ExprKind::Index(..) => {
+                self.owner(function, place).is_some()
+            }
             ExprKind::Global(global) => match &program[*global].declaration.mapping {
                 Some(template) => !template.starts_with('*'),
                 None => program[*global].storage == Storage::Value,
@@ -194,15 +250,29 @@ pub fn borrowed_place(argument: &Expr) -> Expr {
     referent(if is_untyped_slot(&argument.ty) && holds_pointer { original } else { argument })
 }
 
-fn first_guess(program: &Program, function: &Function, has_fixed_signature: bool) -> Vec<Holding> {
+fn first_guess(
+    program: &Program,
+    function: &Function,
+    has_fixed_signature: bool,
+    on_device: bool,
+) -> Vec<Holding> {
+    let owned = if on_device { BTreeSet::new() } else { heap::allocated_variables(program, function) };
     let guess = |(index, local): (usize, &Local)| match (local.kind, local.ty.as_pointer()) {
         (LocalKind::Shared, _) => Holding::Memory,
+        _ if owned.contains(&LocalId(index)) => Holding::Owned,
         (LocalKind::Variable, _) if needs_destroy(program, &local.ty) => Holding::Scoped,
         _ if has_fixed_signature
             || function.space == Space::Kernel
             || !function.parameters.contains(&LocalId(index)) =>
         {
             Holding::Plain
+        }
+        (LocalKind::Reference, Some(pointer))
+            if !on_device
+                && function.body.is_some()
+                && heap::vector_element(program, &pointer.pointee).is_some() =>
+        {
+            Holding::Slice
         }
         (_, Some(pointer)) if pointer.pointee == Type::Void || needs_destroy(program, &pointer.pointee) => {
             Holding::Plain
@@ -212,130 +282,4 @@ fn first_guess(program: &Program, function: &Function, has_fixed_signature: bool
         _ => Holding::Plain,
     };
     function.locals.iter().enumerate().map(guess).collect()
-}
-
-/// One look at one function, under the holdings so far.
-struct Scan<'a> {
-    program: &'a Program,
-    placement: &'a mut Placement,
-    id: FunctionId,
-    on_device: bool,
-    changed: BTreeSet<FunctionId>,
-}
-
-impl Scan<'_> {
-    fn set(&mut self, function: FunctionId, local: LocalId, holding: Holding) {
-        if std::mem::replace(&mut self.placement.holdings[function.0][local.0], holding) != holding {
-            self.changed.insert(function);
-        }
-    }
-
-    fn note_memory_write(&mut self) {
-        if !std::mem::replace(&mut self.placement.writes_memory[self.id.0], true) {
-            self.changed.insert(self.id);
-        }
-    }
-
-    /// The place is pointed to.
-    fn pin(&mut self, place: &Expr) {
-        if let Some(owner) = self.placement.owner(self.id, place) {
-            let is_variable = as_local(root(place)).is_some();
-            self.set(self.id, owner, if is_variable { Holding::Memory } else { Holding::Plain });
-        }
-    }
-
-    fn write(&mut self, place: &Expr) {
-        match (self.placement.owner(self.id, place), as_local(root(place))) {
-            (Some(owner), _) => {
-                self.placement.is_written[self.id.0][owner.0] = true;
-                if self.placement.holding(self.id, owner) == Holding::Copied {
-                    self.set(self.id, owner, Holding::Borrowed);
-                }
-            }
-            (None, Some(local)) if self.program[self.id][local].kind != LocalKind::Shared => {}
-            _ if self.placement.is_private(self.program, self.id, place) => {}
-            _ => self.note_memory_write(),
-        }
-    }
-
-    fn call(&mut self, callee: FunctionId, arguments: &[Expr]) {
-        let function = &self.program[callee];
-        if self.placement.writes_memory[callee.0] {
-            self.note_memory_write();
-        }
-        let demands: Vec<Demand> = (0..arguments.len())
-            .map(|position| self.placement.demand(self.program, callee, position))
-            .collect();
-        for (position, argument) in arguments.iter().enumerate() {
-            let place = match demands[position] {
-                Demand::Referent if argument.ty.as_pointer().is_some() => referent(argument),
-                Demand::Borrow if function.body.is_none() && argument.ty.as_pointer().is_some() => {
-                    borrowed_place(argument)
-                }
-                Demand::Borrow if function.body.is_some() => referent(argument),
-                _ => {
-                    self.expr(argument);
-                    continue;
-                }
-            };
-            self.expr(&place);
-            let is_private = self.placement.is_private(self.program, self.id, &place);
-            if demands[position] == Demand::Borrow {
-                self.write(&place);
-                let owner = self.placement.owner(self.id, &place);
-                // The printer evaluates other values first, but two references to one variable may alias.
-                let conflicts = |(other, argument): (usize, &Expr)| {
-                    let is_reference = argument.ty.as_pointer().is_some()
-                        && (demands[other] != Demand::Referent || function.body.is_some());
-                    let names_owner = match demands[other] {
-                        Demand::Value => any_expr(argument, |part| as_local(part) == owner),
-                        _ => {
-                            let other = borrowed_place(argument);
-                            let reads = |part: &Expr| as_local(part) == owner;
-                            self.placement.owner(self.id, &other) == owner
-                                || !matches!(other.kind, ExprKind::Temporary(_)) && any_expr(&other, reads)
-                        }
-                    };
-                    other != position && is_reference && names_owner
-                };
-                if owner.is_some() && arguments.iter().enumerate().any(conflicts) {
-                    self.pin(&place);
-                }
-            }
-            if function.body.is_some() && !is_private {
-                let parameter = function.parameters[position];
-                let cannot_change = demands[position] == Demand::Referent
-                    && function[parameter].kind == LocalKind::Reference
-                    && !self.placement.writes_memory[callee.0];
-                if !cannot_change {
-                    self.set(callee, parameter, Holding::Plain);
-                }
-            }
-        }
-    }
-}
-
-impl Visit for Scan<'_> {
-    fn expr(&mut self, expr: &Expr) {
-        match &expr.kind {
-            ExprKind::Local(local) => {
-                if matches!(self.placement.holding(self.id, *local), Holding::Copied | Holding::Borrowed) {
-                    self.set(self.id, *local, Holding::Plain);
-                }
-                return;
-            }
-            ExprKind::Deref(pointer)
-                if as_local(pointer).is_some() && !(expr.is_volatile && self.on_device) =>
-            {
-                return;
-            }
-            ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.pin(place),
-            ExprKind::Assign(place, _) => self.write(place),
-            ExprKind::Update(update) => self.write(&update.place),
-            ExprKind::Call(callee, arguments) => return self.call(*callee, arguments),
-            ExprKind::CallPointer(..) | ExprKind::Launch(_) => self.note_memory_write(),
-            _ => {}
-        }
-        walk_expr(self, expr);
-    }
 }

@@ -1,0 +1,196 @@
+//! Gives a `Result` to each function that a `?` leaves, and to its callers.
+//!
+//! Where a function's signature is not ours to change, or the code stands in a `try`, a failure
+//! ends the program on the spot instead.
+
+use crate::ir::*;
+use crate::passes::forms::{Forms, mapped_call};
+use crate::passes::query::diverges;
+use crate::passes::walk::*;
+
+/// Which functions could return a `Result`.
+pub fn can_return_result(program: &Program) -> Vec<bool> {
+    let is_ordinary = |function: &Function| {
+        function.space == Space::Host
+            && function.body.is_some()
+            && !function.declaration.name.starts_with("operator")
+    };
+    let mut can: Vec<bool> = program.functions.iter().map(is_ordinary).collect();
+    for record in &program.records {
+        let special =
+            [record.default_constructor, record.copy_constructor, record.move_constructor, record.destructor];
+        special.into_iter().flatten().for_each(|function| can[function.0] = false);
+    }
+    for body in program.functions.iter().filter_map(|function| function.body.as_ref()) {
+        EachExpr(|expr| {
+            if let ExprKind::Function(function) = expr.kind {
+                can[function.0] = false;
+            }
+        })
+        .list(&body.statements);
+    }
+    for initializer in program.globals.iter().filter_map(|global| global.initializer.as_ref()) {
+        EachExpr(|expr| {
+            if let ExprKind::Function(function) | ExprKind::Call(function, _) = expr.kind {
+                can[function.0] = false;
+            }
+        })
+        .expr(initializer);
+    }
+    can
+}
+
+/// Rewrites the signatures, the returns and the calls.
+pub fn run(program: &mut Program, forms: &mut Forms) {
+    drop_constant_status(program);
+    drop_unread_arguments(program);
+    let is_fallible = fallible_functions(program);
+    each_body(program, |program, id, body| {
+        let returns_result = is_fallible[id.0];
+        let (old, at) = (program[id].result.clone(), program[id].declaration.at);
+        let mut rewriter =
+            Rewriter { program, forms, is_fallible: &is_fallible, can_propagate: returns_result };
+        rewriter.list(&mut body.statements);
+        if returns_result {
+            wrap_returns(program, forms, id, body, old, at);
+        }
+    });
+}
+
+/// `main` needs no result if that is always 0.
+fn drop_constant_status(program: &mut Program) {
+    let Some(main) = program.main else { return };
+    let gives_other = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Return(Some(value)) if crate::passes::constant::integer(program, value) != Some(0));
+    if program[main].body.as_ref().is_none_or(|body| any_stmt(&body.statements, gives_other)) {
+        return;
+    }
+    let Function { body: Some(body), result, result_spelling, .. } = &mut program[main] else { return };
+    (*result, *result_spelling) = (Type::Void, Spelling::Canonical);
+    RewriteLists(|list| {
+        for stmt in list.iter_mut().filter(|stmt| matches!(stmt.kind, StmtKind::Return(_))) {
+            stmt.kind = StmtKind::Return(None);
+        }
+    })
+    .list(&mut body.statements);
+}
+
+fn drop_unread_arguments(program: &mut Program) {
+    let Some(Function { parameters, body: Some(body), .. }) = program.main.map(|main| &mut program[main])
+    else {
+        return;
+    };
+    while parameters.pop_if(|last| !list_mentions(&body.statements, *last)).is_some() {}
+}
+
+/// Whether a template has a `?`, or expands to one.
+fn propagates(template: &str) -> bool {
+    let annotation_can_fail = template.starts_with("#[stream") && template.contains('=');
+    template.contains(")?") || template.ends_with('?') || annotation_can_fail
+}
+
+fn fallible_functions(program: &Program) -> Vec<bool> {
+    /// The calls that are not in the closure of a `try`.
+    struct Calls(Vec<FunctionId>);
+    impl Visit for Calls {
+        fn stmt(&mut self, stmt: &Stmt) {
+            match &stmt.kind {
+                StmtKind::Try(_, handlers) => handlers.iter().for_each(|it| self.list(&it.body.statements)),
+                _ => walk_stmt(self, stmt),
+            }
+        }
+
+        fn expr(&mut self, expr: &Expr) {
+            if let ExprKind::Call(callee, _) = expr.kind {
+                self.0.push(callee);
+            }
+            walk_expr(self, expr);
+        }
+    }
+    let mut callers = vec![Vec::new(); program.functions.len()];
+    for (index, _) in can_return_result(program).into_iter().enumerate().filter(|(_, can)| *can) {
+        let mut calls = Calls(Vec::new());
+        program.functions[index].body.iter().for_each(|body| calls.list(&body.statements));
+        calls.0.into_iter().for_each(|callee| callers[callee.0].push(index));
+    }
+    let is_source = |function: &Function| function.declaration.mapping.as_deref().is_some_and(propagates);
+    let mut pending: Vec<usize> =
+        (0..callers.len()).filter(|&index| is_source(&program.functions[index])).collect();
+    let mut is_fallible = vec![false; callers.len()];
+    while let Some(callee) = pending.pop() {
+        pending.extend(
+            callers[callee].iter().filter(|&&caller| !std::mem::replace(&mut is_fallible[caller], true)),
+        );
+    }
+    is_fallible
+}
+
+struct Rewriter<'a> {
+    program: &'a mut Program,
+    forms: &'a mut Forms,
+    is_fallible: &'a [bool],
+    can_propagate: bool,
+}
+
+impl VisitMut for Rewriter<'_> {
+    fn stmt(&mut self, stmt: &mut Stmt) {
+        let StmtKind::Try(body, handlers) = &mut stmt.kind else { return walk_stmt_mut(self, stmt) };
+        let outside = std::mem::replace(&mut self.can_propagate, false);
+        self.list(&mut body.statements);
+        self.can_propagate = outside;
+        handlers.iter_mut().for_each(|handler| self.list(&mut handler.body.statements));
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        walk_expr_mut(self, expr);
+        let ExprKind::Call(callee, _) = expr.kind else { return };
+        let (ty, at) = (expr.ty.clone(), expr.at);
+        if self.is_fallible.get(callee.0) == Some(&true) {
+            let template = if self.can_propagate { "$0?" } else { "$0.or_exit()" };
+            *expr = self.forms.call(self.program, template, vec![take(expr)], ty, at);
+        } else if !self.can_propagate
+            && let Some((template, arguments)) =
+                mapped_call(self.program, expr).filter(|(it, _)| propagates(it))
+        {
+            let (template, arguments) = (template.replace('?', ".or_exit()"), arguments.to_vec());
+            *expr = self.forms.call(self.program, &template, arguments, ty, at);
+        }
+    }
+}
+
+fn wrap_returns(
+    program: &mut Program,
+    forms: &mut Forms,
+    id: FunctionId,
+    body: &mut Block,
+    old: Type,
+    at: Location,
+) {
+    let is_void = old == Type::Void;
+    let result = match is_void {
+        true => forms.ty(program, "Result<()>", None, at),
+        false => forms.ty(program, "Result<$C0>", Some(old.clone()), at),
+    };
+    let has_labels = any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_)));
+    let ends_with_return = matches!(body.statements.last(), Some(Stmt { kind: StmtKind::Return(_), .. }));
+    if !diverges(&body.statements) || has_labels && !ends_with_return {
+        body.statements.push(Stmt::new(StmtKind::Return(None), at));
+    }
+    RewriteLists(|list| {
+        for mut stmt in std::mem::take(list) {
+            if let StmtKind::Return(value) = &mut stmt.kind {
+                let at = stmt.at;
+                *value = Some(if is_void {
+                    list.extend(value.take().map(|effect| Stmt::new(StmtKind::Expr(effect), at)));
+                    forms.call(program, "Ok(())", Vec::new(), result.clone(), at)
+                } else {
+                    let value = value.take().unwrap_or(Expr::new(ExprKind::Zero, old.clone(), at));
+                    let value = crate::passes::query::cast(value, &old);
+                    forms.call(program, "Ok($typed0)", vec![value], result.clone(), at)
+                });
+            }
+            list.push(stmt);
+        }
+    })
+    .list(&mut body.statements);
+    (program[id].result, program[id].result_spelling) = (result, Spelling::Canonical);
+}

@@ -1,0 +1,191 @@
+//! What host code does with heap memory and with `std::vector`, as far as a `Vec` can do the same.
+
+use std::collections::BTreeSet;
+
+use crate::ir::*;
+use crate::passes::forms::{Forms, library_call, mapped_call};
+use crate::passes::query::{as_local, needs_destroy, without_pointer_casts};
+use crate::passes::walk::{EachExpr, EachStmt, Visit};
+
+/// Exchanges two variables.
+pub const SWAP: &str = "std::mem::swap($out0, $out1)";
+
+/// The length of a vector.
+pub const LENGTH: &str = "$items0.len() as u64";
+
+/// How a `Vec` does what a method of `std::vector` does. `$items0` is the vector.
+#[derive(Clone, Copy, Debug)]
+pub struct VectorUse {
+    /// The Rust for it.
+    pub template: &'static str,
+    /// Whether a slice could not.
+    pub grows: bool,
+}
+
+/// The element type of a `std::vector` whose elements are plain values.
+pub fn vector_element<'a>(program: &'a Program, ty: &Type) -> Option<&'a Type> {
+    fn is_plain(program: &Program, ty: &Type) -> bool {
+        match ty {
+            Type::Record(id) => {
+                let Record { default_constructor, copy_constructor, move_constructor, destructor, .. } =
+                    program[*id];
+                default_constructor.or(copy_constructor).or(move_constructor).or(destructor).is_none()
+            }
+            Type::Array(element, _) => is_plain(program, element),
+            _ => true,
+        }
+    }
+    let Type::Record(record) = ty else { return None };
+    let Declaration { mapping, template_arguments, .. } = &program[*record].declaration;
+    match (mapping.as_deref(), &template_arguments[..]) {
+        (Some("Vector<$C0>"), [TemplateArgument::Type(element)]) if is_plain(program, element) => {
+            Some(element)
+        }
+        _ => None,
+    }
+}
+
+/// The name of a mapped method or constructor of such a vector.
+pub fn vector_member<'a>(program: &Program, function: &'a Function) -> Option<&'a str> {
+    let (Role::Method(record) | Role::Constructor(record)) = function.role else { return None };
+    vector_element(program, &Type::Record(record))?;
+    function.body.is_none().then_some(&function.declaration.name)
+}
+
+/// Whether a function gives a pointer to the first element of such a vector.
+pub fn is_vector_data(program: &Program, function: &Function) -> bool {
+    matches!(vector_member(program, function), Some("data" | "begin" | "cbegin" | "front"))
+}
+
+/// A call of a method of such a vector that a `Vec` has too, with its arguments.
+pub fn vector_use<'a>(program: &Program, expr: &'a Expr) -> Option<(VectorUse, &'a [Expr])> {
+    let ExprKind::Call(callee, arguments) = &expr.kind else { return None };
+    let (template, grows) = match (vector_member(program, &program[*callee])?, arguments.len()) {
+        ("size", 1) => (LENGTH, false),
+        ("empty", 1) => ("$items0.is_empty()", false),
+        ("push_back", 2) => ("$changed0.push($typed1)", true),
+        ("pop_back", 1) => ("$changed0.pop()", true),
+        ("clear", 1) => ("$changed0.clear()", true),
+        ("reserve", 2) => ("$changed0.reserve($len1)", true),
+        ("resize", 2 | 3) => ("$changed0.resize($len1, $typed2)", true),
+        _ => return None,
+    };
+    Some((VectorUse { template, grows }, arguments))
+}
+
+/// The factors of the size in bytes of the new memory that an expression gives.
+pub fn allocation<'a>(program: &'a Program, expr: &'a Expr) -> Option<&'a [Expr]> {
+    match library_call(program, without_pointer_casts(expr))? {
+        ("malloc" | "calloc" | "__cuport_new", factors) => Some(factors),
+        ("aligned_alloc" | "memalign", [alignment, bytes]) if matches!(alignment.kind, ExprKind::Int(..)) => {
+            Some(std::slice::from_ref(bytes))
+        }
+        _ => None,
+    }
+}
+
+/// The operands of an expression that gives a pointer or a vector contents that a `Vec` can start with.
+pub fn first_contents<'a>(program: &'a Program, value: &'a Expr) -> Option<&'a [Expr]> {
+    match &value.kind {
+        ExprKind::Zero => Some(&[]),
+        ExprKind::Call(callee, arguments) if matches!(program[*callee].role, Role::Constructor(_)) => {
+            vector_member(program, &program[*callee])?;
+            let is_range = arguments.len() == 2 && arguments[0].ty.as_pointer().is_some();
+            let is_move = mapped_call(program, value)?.0.contains("take");
+            (!is_range && !is_move).then_some(arguments)
+        }
+        _ => allocation(program, value),
+    }
+}
+
+/// The pointer that an expression frees.
+pub fn freed<'a>(program: &'a Program, expr: &'a Expr) -> Option<&'a Expr> {
+    match library_call(program, expr)? {
+        ("free" | "__cuport_delete", [pointer]) => Some(without_pointer_casts(pointer)),
+        _ => None,
+    }
+}
+
+/// The pointer that an expression compares with null, and the result for one that is not null.
+pub fn null_test(expr: &Expr) -> Option<(&Expr, bool)> {
+    let (pointer, result) = match &expr.kind {
+        ExprKind::Cast(pointer) if expr.ty == Type::Bool => (pointer, true),
+        ExprKind::Binary(op @ (BinaryOp::Eq | BinaryOp::Ne), left, right) => {
+            match (&left.kind, &right.kind) {
+                (_, ExprKind::Zero) => (left, *op == BinaryOp::Ne),
+                (ExprKind::Zero, _) => (right, *op == BinaryOp::Ne),
+                _ => return None,
+            }
+        }
+        _ => return None,
+    };
+    pointer.ty.as_pointer().map(|_| (without_pointer_casts(pointer), result))
+}
+
+/// The two places that an expression exchanges.
+pub fn swapped<'a>(program: &'a Program, expr: &'a Expr) -> Option<[&'a Expr; 2]> {
+    let place = |pointer: &'a Expr| {
+        if let ExprKind::AddressOf(place) = &pointer.kind { Some(&**place) } else { None }
+    };
+    match mapped_call(program, expr)? {
+        (SWAP, [first, second]) => Some([place(first)?, place(second)?]),
+        _ => None,
+    }
+}
+
+/// The variables of a host function that could be `Vec`s, going by what they are given.
+pub fn allocated_variables(program: &Program, function: &Function) -> BTreeSet<LocalId> {
+    let (mut allocated, mut can_be_null, mut tested) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let Some(body) = &function.body else { return allocated };
+    let mut give = |local: LocalId, value: Option<&Expr>| {
+        let Local { ty, kind, .. } = &function[local];
+        let is_array = |pointer: &PointerType| {
+            pointer.pointee != Type::Void && !needs_destroy(program, &pointer.pointee)
+        };
+        let is_allocated = ty.as_pointer().is_some_and(is_array)
+            && value.is_some_and(|it| allocation(program, it).is_some());
+        if *kind == LocalKind::Variable
+            && (is_allocated || value.is_some() && vector_element(program, ty).is_some())
+        {
+            allocated.insert(local);
+        } else if ty.as_pointer().is_some() {
+            can_be_null.insert(local);
+        }
+    };
+    EachStmt(|stmt| {
+        if let StmtKind::Let(local, value) = &stmt.kind {
+            give(*local, value.as_ref());
+        }
+    })
+    .list(&body.statements);
+    EachExpr(|expr| {
+        if let ExprKind::Assign(place, value) = &expr.kind {
+            as_local(place).into_iter().for_each(|local| give(local, Some(value)));
+        }
+        tested.extend(null_test(expr).and_then(|(pointer, _)| as_local(pointer)));
+        // What is exchanged may have been null before.
+        tested.extend(swapped(program, expr).into_iter().flatten().filter_map(as_local));
+    })
+    .list(&body.statements);
+    allocated
+        .retain(|it| !function.parameters.contains(it) && !(can_be_null.contains(it) && tested.contains(it)));
+    allocated
+}
+
+/// `data()` on the vector that `this` points to; `method` is any of its methods.
+pub fn data_of(
+    program: &mut Program,
+    forms: &mut Forms,
+    method: FunctionId,
+    this: Expr,
+    result: Type,
+) -> Expr {
+    let is_const = result.as_pointer().is_some_and(|pointer| pointer.is_const);
+    let template = if is_const { "$this.data().cast_const()" } else { "$this.data()" };
+    let at = this.at;
+    let call = forms.pure_call(program, template, vec![this], result, at);
+    if let ExprKind::Call(data, _) = call.kind {
+        (program[data].role, program[data].declaration.name) = (program[method].role, "data".into());
+    }
+    call
+}

@@ -1,0 +1,72 @@
+//! Gives memory, streams and events owners, and the calls on them Rust's types.
+//!
+//! [`run`] does that for what CUDA allocates. For host memory it only brings the code into a few
+//! standard forms: `placement` then decides which pointers can be `Vec`s and slices, and [`finish`]
+//! writes those.
+
+mod annotations;
+mod calls;
+mod copies;
+mod drops;
+pub mod heap;
+mod idleness;
+mod owners;
+mod sizes;
+mod standard_forms;
+mod typed;
+mod vectors;
+
+use std::collections::HashSet;
+
+pub use typed::POINTER;
+
+use super::errors::{Errors, last_error, results};
+use super::forms::Forms;
+use super::placement::Placement;
+use super::unused;
+use super::walk::{EachExpr, Visit, VisitMut, any_stmt, each_body};
+use crate::ir::*;
+use sizes::Sizes;
+
+/// Rewrites the host code's calls of CUDA.
+pub fn run(program: &mut Program, forms: &mut Forms, errors: Errors) {
+    let uses = typed::Uses::of(program);
+    let idleness = idleness::Idleness::of(program);
+    let can_return_result = results::can_return_result(program);
+    each_body(program, |program, id, body| {
+        if program[id].space != Space::Host {
+            return;
+        }
+        let sizes = Sizes::of(program, &program[id], body);
+        let read_before = read_variables(body, &sizes);
+        standard_forms::run(program, forms, &sizes, body);
+        let owners = owners::find(program, id, body, &sizes, errors);
+        let has_try = any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Try(..)));
+        let can_propagate = can_return_result[id.0] && !has_try;
+        let function = typed::Facts { id, sizes: &sizes, owners, can_propagate };
+        typed::Rewriter::new(program, forms, errors, &uses, &idleness, function).list(&mut body.statements);
+        unused::remove_variables(body, &read_before);
+    });
+    last_error::remove_idle_checks(program);
+}
+
+/// Rewrites the allocations, frees and copies of what `placement` has made a `Vec` or a slice.
+pub fn finish(program: &mut Program, forms: &mut Forms, placement: &Placement) {
+    each_body(program, |program, id, body| {
+        if program[id].space == Space::Kernel {
+            return;
+        }
+        let sizes = Sizes::of(program, &program[id], body);
+        let read_before = read_variables(body, &sizes);
+        vectors::run(program, forms, placement, id, &sizes, body);
+        drops::keep_early_ones(program, body);
+        unused::remove_variables(body, &read_before);
+    });
+}
+
+/// The variables that may hold a size and that the original reads.
+fn read_variables(body: &Block, sizes: &Sizes) -> HashSet<LocalId> {
+    let mut read = HashSet::new();
+    EachExpr(|expr| read.extend(super::query::as_local(expr))).list(&body.statements);
+    sizes.variables().filter(|variable| read.contains(variable)).collect()
+}

@@ -1,0 +1,194 @@
+//! Gives one form to each thing that host code has several ways to do with an array.
+
+use super::heap::{self, SWAP};
+use super::sizes::Sizes;
+use crate::ir::*;
+use crate::passes::constant;
+use crate::passes::errors::{Handling, handled, handled_call};
+use crate::passes::forms::{Forms, library_call};
+use crate::passes::placement::borrowed_place;
+use crate::passes::query::*;
+use crate::passes::walk::*;
+
+/// `memcpy` between elements of one type.
+pub const COPY: &str = "copy_elements($to0, $from1, $count2)";
+/// `memset` of whole elements.
+pub const FILL: &str = "fill_elements($to0, $suffixed1, $count2)";
+
+pub fn run(program: &mut Program, forms: &mut Forms, sizes: &Sizes, body: &mut Block) {
+    let mut standard = Standard { program, forms, sizes, pointed_to: Vec::new(), mentions: Vec::new() };
+    standard.survey(body);
+    standard.list(&mut body.statements);
+}
+
+/// The type of the elements that a `void *` argument points to.
+pub fn element_of(pointer: &Expr) -> Option<&Type> {
+    Some(&without_pointer_casts(pointer).ty.as_pointer()?.pointee).filter(|element| **element != Type::Void)
+}
+
+struct Standard<'a> {
+    program: &'a mut Program,
+    forms: &'a mut Forms,
+    sizes: &'a Sizes,
+    /// The variables whose address something may keep.
+    pointed_to: Vec<LocalId>,
+    mentions: Vec<usize>,
+}
+
+impl Standard<'_> {
+    fn survey(&mut self, body: &Block) {
+        let mut lent: Vec<*const Expr> = Vec::new();
+        EachExpr(|expr| match &expr.kind {
+            ExprKind::Local(local) => {
+                self.mentions.resize(self.mentions.len().max(local.0 + 1), 0);
+                self.mentions[local.0] += 1;
+            }
+            ExprKind::AddressOf(place) if !lent.contains(&std::ptr::from_ref(expr)) => {
+                self.pointed_to.extend(as_local(place))
+            }
+            _ if let Some((name, arguments)) = library_call(self.program, expr)
+                && (name.starts_with("cudaMalloc")
+                    || matches!(name, "cudaHostAlloc" | "swap" | "posix_memalign")) =>
+            {
+                lent = arguments
+                    .iter()
+                    .map(|argument| std::ptr::from_ref(without_pointer_casts(argument)))
+                    .collect();
+            }
+            _ => {}
+        })
+        .list(&body.statements);
+    }
+
+    fn swap(&mut self, first: &Expr, second: &Expr) -> Option<StmtKind> {
+        let is_plain = |it: &Expr| {
+            it.ty.as_pointer().is_some() && as_local(it).is_some_and(|it| !self.pointed_to.contains(&it))
+        };
+        if !is_plain(first)
+            || !is_plain(second)
+            || as_local(first) == as_local(second)
+            || first.ty != second.ty
+        {
+            return None;
+        }
+        let places = [first, second].map(|it| address_of(it.clone(), false)).into();
+        Some(StmtKind::Expr(self.forms.call(self.program, SWAP, places, Type::Void, first.at)))
+    }
+
+    /// `T *old = a; a = b; b = old;`
+    fn exchange(&mut self, list: &[Stmt]) -> Option<StmtKind> {
+        fn assignment(stmt: &Stmt) -> Option<(&Expr, &Expr)> {
+            let StmtKind::Expr(Expr { kind: ExprKind::Assign(place, value), .. }) = &stmt.kind else {
+                return None;
+            };
+            stmt.comments.before.is_empty().then_some((place, value))
+        }
+        let [Stmt { kind: StmtKind::Let(old, Some(saved)), .. }, second, third, ..] = list else {
+            return None;
+        };
+        let ((a, b), (also_b, restored)) = (assignment(second)?, assignment(third)?);
+        let is_exchange = as_local(a) == as_local(saved)
+            && as_local(b) == as_local(also_b)
+            && as_local(restored) == Some(*old);
+        (is_exchange && self.mentions[old.0] == 1).then(|| self.swap(a, b))?
+    }
+
+    /// The standard form of a library call whose result nobody wants.
+    fn discarded(&mut self, call: &Expr) -> Option<StmtKind> {
+        let (name, arguments) = library_call(self.program, call)?;
+        let is_array = |pointer: &Expr| match &without_pointer_casts(pointer).kind {
+            ExprKind::AddressOf(place) => matches!(place.kind, ExprKind::Index(..)),
+            _ => true,
+        };
+        let (template, arguments) = match (name, arguments) {
+            ("swap", [first, second]) => return self.swap(&referent(first), &referent(second)),
+            ("posix_memalign", [out, alignment, bytes]) => {
+                constant::integer(self.program, alignment).filter(|&it| it >= 8 && it.count_ones() == 1)?;
+                let (place, bytes) = (borrowed_place(out), bytes.clone());
+                let memory = self.forms.call(
+                    self.program,
+                    "malloc($0)",
+                    vec![bytes],
+                    Type::Void.pointer(false),
+                    call.at,
+                );
+                let ExprKind::Call(malloc, _) = memory.kind else { return None };
+                self.program[malloc].declaration.name = "malloc".into();
+                let memory = cast(memory, &place.ty);
+                return Some(assign(place, memory).kind);
+            }
+            ("memcpy", [target, source, bytes]) if is_array(target) && is_array(source) => {
+                let element = element_of(target).filter(|&element| Some(element) == element_of(source))?;
+                (COPY, vec![target.clone(), source.clone(), self.sizes.count(self.program, bytes, element)?])
+            }
+            ("memset", [target, byte, bytes]) if is_array(target) => {
+                let (element, byte) = (element_of(target)?, constant::integer(self.program, byte)? as u8);
+                let value = match element {
+                    _ if byte == 0 => ExprKind::Zero,
+                    Type::Int(_) => {
+                        ExprKind::Int(element.wrap(i128::from_ne_bytes([byte; 16])), Radix::Decimal)
+                    }
+                    _ => return None,
+                };
+                let value = Expr::new(value, element.clone(), call.at);
+                (FILL, vec![target.clone(), value, self.sizes.count(self.program, bytes, element)?])
+            }
+            _ => return None,
+        };
+        Some(StmtKind::Expr(self.forms.call(self.program, template, arguments, Type::Void, call.at)))
+    }
+}
+
+impl VisitMut for Standard<'_> {
+    fn list(&mut self, list: &mut Vec<Stmt>) {
+        let mut old = std::mem::take(list).into_iter();
+        loop {
+            let exchange = self.exchange(old.as_slice());
+            let Some(mut stmt) = old.next() else { break };
+            if let Some(kind) = exchange {
+                stmt.kind = kind;
+                old.nth(1);
+            } else if let StmtKind::Expr(call) = &stmt.kind
+                && let Some(kind) = self.discarded(call)
+            {
+                stmt.kind = kind;
+            }
+            self.stmt(&mut stmt);
+            // The operands that a checked call evaluates first become statements of their own.
+            match handled_call(self.program, &stmt).map(|(handling, call)| (handling, &call.kind)) {
+                Some((Handling::Checked, ExprKind::Sequence(operands, call))) => {
+                    let (mut statements, call) = (operands.clone(), (**call).clone());
+                    statements.push(Stmt {
+                        at: stmt.at,
+                        ..handled(self.program, self.forms, Handling::Checked, call)
+                    });
+                    splice(list, stmt.comments, statements, stmt.at);
+                }
+                _ => list.push(stmt),
+            }
+        }
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        walk_expr_mut(self, expr);
+        let ExprKind::Deref(pointer) = &mut expr.kind else { return };
+        match &mut pointer.kind {
+            ExprKind::Binary(BinaryOp::Add, base, offset) => {
+                expr.kind = ExprKind::Index(Box::new(take(base)), Box::new(take(offset)));
+                if let ExprKind::Index(base, _) = &mut expr.kind
+                    && let ExprKind::Decay(array) = &mut base.kind
+                {
+                    **base = take(array);
+                }
+            }
+            ExprKind::Call(callee, arguments)
+                if heap::vector_member(self.program, &self.program[*callee]) == Some("operator[]") =>
+            {
+                let (index, this) = (take(&mut arguments[1]), take(&mut arguments[0]));
+                let data = heap::data_of(self.program, self.forms, *callee, this, pointer.ty.clone());
+                expr.kind = ExprKind::Index(Box::new(data), Box::new(index));
+            }
+            _ => {}
+        }
+    }
+}
