@@ -11,9 +11,10 @@ fn negate(values: PtrMut<i32>) {
 }
 
 fn main() -> Result<()> {
-    // Only the types of the arguments matter here.
-    let compiled = negate(PtrMut::<i32>::null()).compile(BLOCK)?;
-    let buffer = Buffer::from_slice(&Vec::from_iter(0..BLOCK as i32))?;
+    // The code depends on the sizes of the launch and of its buffers, and not on what those hold.
+    let buffer = Buffer::zeroed(BLOCK as usize)?;
+    let compiled = negate(&buffer).compile(1, BLOCK)?;
+    buffer.copy_from(&Vec::from_iter(0..BLOCK as i32))?;
 
     // A failure arrives here, with the compiler's log.
     compiled.synchronize()?;

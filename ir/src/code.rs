@@ -206,6 +206,16 @@ pub enum Path {
     VariantField(Place, usize, usize),
 }
 
+impl Path {
+    /// The place that this is a part of.
+    pub(crate) fn outer(self) -> Option<Place> {
+        match self {
+            Path::Field(outer, _) | Path::Index(outer, _) | Path::VariantField(outer, ..) => Some(outer),
+            Path::Variable(_) | Path::Deref(_) | Path::Element(..) => None,
+        }
+    }
+}
+
 impl Statement {
     /// The blocks directly inside this statement.
     pub fn blocks(&self) -> Vec<&Block> {

@@ -8,6 +8,11 @@ pub(crate) const FAT_POINTER_BYTES: u64 = 32;
 /// No GPU access needs more alignment than this.
 pub(crate) const WIDEST_ACCESS: u64 = 16;
 
+/// The alignment of a shared variable or `Local`. No access is wider than its variable, so this aligns them all.
+pub(crate) fn storage_align(size: u64) -> u64 {
+    WIDEST_ACCESS.min(1 << size.max(1).ilog2())
+}
+
 /// Where the bytes of a type lie.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {

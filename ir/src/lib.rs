@@ -4,6 +4,7 @@
 //! [`Value`] is computed once, by a statement, and never changes, so the order of statements is the
 //! order of evaluation. A [`Place`] is a path built from values, and has no effect until it is
 //! loaded, stored to or has its address taken. [`Builder`] makes modules, and [`cuda::print`] prints them.
+//! A [`Planner`] prints them for particular launches, without the checks that cannot fail in those.
 
 mod analysis;
 mod arena;
@@ -13,6 +14,7 @@ pub mod cuda;
 mod layout;
 mod module;
 mod print;
+mod proof;
 mod types;
 mod validate;
 
@@ -22,4 +24,5 @@ pub use code::*;
 pub use layout::Layout;
 pub use module::*;
 pub use print::*;
+pub use proof::{MAX_VARIANTS, Planner, Shape};
 pub use types::*;

@@ -20,7 +20,12 @@ pub struct Module {
     pub(crate) storage: Arena<Storage>,
     pub(crate) messages: Arena<Message>,
     pub(crate) kernel: FunctionId,
+    /// The number of each value from which on the line changes, and that line.
+    pub(crate) lines: Vec<(usize, Option<SourceLine>)>,
 }
+
+/// A file of Rust and a line in it.
+pub type SourceLine = (&'static str, u32);
 
 impl Module {
     /// The name of the kernel.
@@ -56,6 +61,22 @@ impl Module {
     /// The type and definition of a value.
     pub fn value(&self, value: Value) -> &ValueInfo {
         &self.values[value]
+    }
+
+    /// The line that a value was written on.
+    pub(crate) fn line(&self, value: Value) -> Option<SourceLine> {
+        self.lines[..self.lines.partition_point(|&(first, _)| first <= value.index())].last()?.1
+    }
+
+    /// The bytes of storage whose size the module fixes.
+    pub(crate) fn storage_size(&self, id: StorageId) -> u64 {
+        match &self.storage[id] {
+            Storage::Shared(ty) | Storage::Local(ty) | Storage::Global { ty, .. } => {
+                self.types.memory_layout(*ty).size
+            }
+            Storage::Text(bytes) => bytes.len() as u64 + 1,
+            Storage::DynamicShared => 0,
+        }
     }
 
     /// The type and path of a place.

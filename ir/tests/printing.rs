@@ -1,6 +1,6 @@
 //! What the validator refuses, and what the printer decides.
 
-use cuport_ir::cuda::abi::{Binding, BoundPointer, Context, MAX_PARAMETER_BYTES, OFFSET_BIAS, OFFSET_BITS};
+use cuport_ir::cuda::abi::{Binding, BoundPointer, MAX_PARAMETER_BYTES, OFFSET_BIAS, OFFSET_BITS};
 use cuport_ir::cuda::{self, Cause, Program};
 use cuport_ir::*;
 
@@ -164,7 +164,7 @@ fn the_window_of_a_parameter_holds_exactly_the_valid_indexes() {
     for length in [0, 3, 4, 41, 1 << 34, 1 << 38] {
         for offset in [-(1i64 << 35), -8, -3, 0, 2, 12, 40, 44, 1 << 33, 1 << 36] {
             let mut bytes = [0; MAX_PARAMETER_BYTES];
-            let mut packer = program.parameters.pack(Context::default(), &mut bytes);
+            let mut packer = program.parameters.pack(&mut bytes);
             let address = ((7 << OFFSET_BITS) + OFFSET_BIAS).wrapping_add_signed(offset);
             packer.pointer(BoundPointer { base: 1 << 44, length, address });
             packer.scalar(&[0; 4]);
@@ -188,7 +188,7 @@ fn arguments_that_do_not_match_are_refused() {
     let program = program(|_, _, _| {});
     for scalars in [&[][..], &[8], &[4, 4]] {
         let mut bytes = [0; MAX_PARAMETER_BYTES];
-        let mut packer = program.parameters.pack(Context::default(), &mut bytes);
+        let mut packer = program.parameters.pack(&mut bytes);
         packer.pointer(BoundPointer::default());
         scalars.iter().for_each(|&size| packer.scalar(&vec![0; size]));
         assert!(!packer.finish());

@@ -1,6 +1,6 @@
 //! A kernel together with its arguments: what `#[kernel]` hands to a back end.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 
 use crate::memory::{Ptr, PtrMut, RawPtr};
 
@@ -10,7 +10,7 @@ use crate::memory::{Ptr, PtrMut, RawPtr};
 ///
 /// A GPU runs the description with no further check of its intrinsics and globals. So
 /// [`describe`](Self::describe) must fail, or give a module that a `#[kernel]` function described.
-pub unsafe trait KernelCall: Send + Sync + 'static {
+pub unsafe trait KernelCall: Any + Send + Sync {
     /// The kernel's name as the user wrote it.
     fn name(&self) -> &'static str;
 

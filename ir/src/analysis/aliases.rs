@@ -7,7 +7,10 @@ use crate::*;
 
 /// Maps each load of a variable that never changes to the value that was stored there.
 #[derive(Default)]
-pub(crate) struct Aliases(HashMap<Value, Value>);
+pub(crate) struct Aliases {
+    sources: HashMap<Value, Value>,
+    changing: HashSet<Variable>,
+}
 
 impl Aliases {
     pub fn of(module: &Module) -> Aliases {
@@ -22,15 +25,20 @@ impl Aliases {
             if let Some(&value) =
                 search.contents.get(&variable).filter(|_| !search.changing.contains(&variable))
             {
-                aliases.0.insert(load, aliases.resolve(value));
+                aliases.sources.insert(load, aliases.resolve(value));
             }
         }
-        aliases
+        Aliases { changing: search.changing, ..aliases }
+    }
+
+    /// Whether anything but its first assignment can write to the variable.
+    pub fn is_changing(&self, variable: Variable) -> bool {
+        self.changing.contains(&variable)
     }
 
     /// The earliest value that is known to equal `value`.
     pub fn resolve(&self, value: Value) -> Value {
-        self.0.get(&value).copied().unwrap_or(value)
+        self.sources.get(&value).copied().unwrap_or(value)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Aliases, path_operands};
+use crate::proof::{Doubt, Proof};
 use crate::*;
 
 /// A function with more statements than this, its inlined callees included, is kept once.
@@ -11,6 +11,8 @@ const INLINE_LIMIT: usize = 4000;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Facts {
     pub is_recursive: bool,
+    /// It is recursive, or a recursive function reaches it.
+    pub is_under_recursion: bool,
     pub is_inlined: bool,
     /// It or a callee can fault and go on.
     pub can_fault: bool,
@@ -21,7 +23,7 @@ pub(crate) struct Facts {
 pub(crate) struct Calls(Vec<Facts>);
 
 impl Calls {
-    pub fn of(module: &Module, aliases: &Aliases) -> Calls {
+    pub fn of(module: &Module, proof: &Proof) -> Calls {
         let count = module.functions.len();
         let (mut callees, mut sizes, mut callers) = (vec![Vec::new(); count], vec![0; count], vec![0; count]);
         let mut own = vec![Facts::default(); count];
@@ -29,7 +31,7 @@ impl Calls {
             let n = id.index();
             walk(function.statements(), &mut |statement| {
                 sizes[n] += 1;
-                own[n].can_fault |= faults_directly(module, aliases, statement);
+                own[n].can_fault |= faults_directly(module, proof, statement);
                 own[n].communicates |= communicates_directly(module, statement);
                 if let Some(callee) = callee(module, statement) {
                     callees[n].push(callee.index());
@@ -41,6 +43,9 @@ impl Calls {
         let mut facts = own.clone();
         for (n, reached) in reached.iter().enumerate() {
             facts[n].is_recursive = reached.contains(&n);
+            if facts[n].is_recursive {
+                reached.iter().for_each(|&callee| facts[callee].is_under_recursion = true);
+            }
             facts[n].can_fault |= reached.iter().any(|&callee| own[callee].can_fault);
             facts[n].communicates |= reached.iter().any(|&callee| own[callee].communicates);
         }
@@ -64,8 +69,8 @@ impl Calls {
     }
 
     /// Whether a statement, without its blocks, can fault and go on.
-    pub fn can_fault(&self, module: &Module, aliases: &Aliases, statement: &Statement) -> bool {
-        faults_directly(module, aliases, statement)
+    pub fn can_fault(&self, module: &Module, proof: &Proof, statement: &Statement) -> bool {
+        faults_directly(module, proof, statement)
             || callee(module, statement).is_some_and(|callee| self.facts(callee).can_fault)
     }
 
@@ -105,24 +110,30 @@ fn communicates_directly(module: &Module, statement: &Statement) -> bool {
         if intrinsic.barrier || intrinsic.warp || intrinsic.yields)
 }
 
-fn faults_directly(module: &Module, aliases: &Aliases, statement: &Statement) -> bool {
-    let scalar = |value: Value| module.types.scalar(module.values[value].ty);
+fn faults_directly(module: &Module, proof: &Proof, statement: &Statement) -> bool {
     let is_checked = |place: Place| {
-        module.places[place].in_memory
-            || path_operands(module, place).into_iter().any(|value| scalar(value).is_some())
+        let steps = std::iter::successors(Some(place), |&step| module.places[step].path.outer());
+        steps.filter(|&step| proof.needs_check(step)).any(|step| match module.places[step].path {
+            Path::Index(..) | Path::Element(..) => true,
+            Path::Deref(_) => module.places[step].in_memory,
+            _ => false,
+        })
     };
-    match (statement, operation(module, statement)) {
-        (Statement::Store(place, _), _) => is_checked(*place),
-        (_, Some(Operation::Load(place) | Operation::Borrow(place) | Operation::AddressOf(place))) => {
-            is_checked(*place)
-        }
-        (_, Some(Operation::Binary(BinaryOp::Div | BinaryOp::Rem, _, divisor))) => {
-            scalar(*divisor).is_some_and(Scalar::is_integer)
-                && !matches!(module.values[aliases.resolve(*divisor)].operation, Operation::Literal(1..))
-        }
-        (_, Some(Operation::Intrinsic(_, arguments))) => {
-            arguments.iter().any(|&argument| module.types.pointee(module.values[argument].ty).is_some())
-        }
+    match *statement {
+        Statement::Store(place, _) => is_checked(place),
+        Statement::Compute(value) => match &module.values[value].operation {
+            Operation::Load(place) | Operation::Borrow(place) | Operation::AddressOf(place) => {
+                is_checked(*place)
+            }
+            _ if !proof.doubts(value, Doubt::CHECK) => false,
+            Operation::Binary(BinaryOp::Div | BinaryOp::Rem, _, divisor) => {
+                module.types.scalar(module.values[*divisor].ty).is_some_and(Scalar::is_integer)
+            }
+            Operation::Intrinsic(_, arguments) => {
+                arguments.iter().any(|&argument| module.types.pointee(module.values[argument].ty).is_some())
+            }
+            _ => false,
+        },
         _ => false,
     }
 }

@@ -5,6 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Aliases, Calls, operands, root};
+use crate::proof::Proof;
 use crate::*;
 
 /// The test for a fault that a loop needs.
@@ -25,9 +26,10 @@ pub(crate) fn loop_guards(
     module: &Module,
     aliases: &Aliases,
     calls: &Calls,
+    proof: &Proof,
     function: FunctionId,
 ) -> HashMap<Label, LoopGuard> {
-    let spoilt_by = |code, parameters| Taint::of(Code { module, aliases, calls }, code, parameters);
+    let spoilt_by = |code, parameters| Taint::of(Code { module, proof, calls }, code, parameters);
     let body = module.functions[function].statements();
     let anywhere = spoilt_by(body, function != module.kernel);
     let mut guards = HashMap::new();
@@ -35,7 +37,7 @@ pub(crate) fn loop_guards(
         let Statement::Loop(label, _, body) = statement else { return };
         let (mut can_fault, mut communicates) = (false, false);
         walk(body, &mut |inner| {
-            can_fault |= calls.can_fault(module, aliases, inner);
+            can_fault |= calls.can_fault(module, proof, inner);
             communicates |= calls.communicates(module, inner);
         });
         let is_counted = has_bound(module, aliases, *label, body)
@@ -82,7 +84,7 @@ fn has_bound(module: &Module, aliases: &Aliases, label: Label, body: &[Statement
 #[derive(Clone, Copy)]
 struct Code<'a> {
     module: &'a Module,
-    aliases: &'a Aliases,
+    proof: &'a Proof,
     calls: &'a Calls,
 }
 
@@ -168,8 +170,8 @@ impl<'a> Taint<'a> {
     }
 
     fn is_source(&self, statement: &Statement) -> bool {
-        let Code { module, aliases, calls } = self.code;
-        calls.can_fault(module, aliases, statement) || calls.communicates(module, statement)
+        let Code { module, proof, calls } = self.code;
+        calls.can_fault(module, proof, statement) || calls.communicates(module, statement)
     }
 
     fn jump(&mut self, target: Option<Label>, leaves_target: bool) {

@@ -40,12 +40,10 @@ impl Module {
 
 /// The first step of a place's path: a variable, or what something points to.
 pub(crate) fn root(module: &Module, mut place: Place) -> Path {
-    loop {
-        match module.places[place].path {
-            Path::Field(outer, _) | Path::Index(outer, _) | Path::VariantField(outer, ..) => place = outer,
-            path => return path,
-        }
+    while let Some(outer) = module.places[place].path.outer() {
+        place = outer;
     }
+    module.places[place].path
 }
 
 /// The pointers and indexes that a place's path uses.

@@ -42,6 +42,7 @@ pub struct Builder {
     messages: Arena<Message>,
     open: Vec<(Open, Block)>,
     labels: u32,
+    lines: Vec<(usize, Option<SourceLine>)>,
     error: Option<String>,
 }
 
@@ -67,12 +68,13 @@ impl Builder {
         if !self.open.is_empty() {
             self.error("a block is still open");
         }
-        let Builder { types, functions, values, places, variables, storage, messages, error, .. } = self;
+        let Builder { types, functions, values, places, variables, storage, messages, lines, error, .. } =
+            self;
         match error {
             Some(error) => Err(error),
             None => {
                 let module =
-                    Module { types, functions, values, places, variables, storage, messages, kernel };
+                    Module { types, functions, values, places, variables, storage, messages, kernel, lines };
                 crate::validate::validate(&module).map(|()| module)
             }
         }
@@ -87,6 +89,13 @@ impl Builder {
                 None => message,
             });
         }
+    }
+
+    /// Tells where the code that follows was written, and gives the line until now.
+    pub fn set_line(&mut self, line: Option<SourceLine>) -> Option<SourceLine> {
+        let before = self.lines.last().and_then(|last| last.1);
+        self.lines.push((self.values.len(), line));
+        before
     }
 
     /// The handle of a type.

@@ -28,6 +28,9 @@ pub const MAX_TEXT: usize = 1 << 14;
 /// The size of a kernel's parameters that NVRTC 12.1 and later accept, from compute capability 7.0 on.
 pub const MAX_PARAMETER_BYTES: usize = 32752;
 
+/// How many pointers at most are passed again after that parameter, as `__restrict__`.
+pub const MAX_RESTRICTED: usize = 32;
+
 const CONTEXT_BYTES: usize = 32;
 const WINDOW_BYTES: usize = 12;
 
@@ -63,6 +66,11 @@ impl BoundPointer {
             0 => (0, self.address as i64),
             slot => (slot, (self.address % (2 * OFFSET_BIAS)) as i64 - OFFSET_BIAS as i64),
         }
+    }
+
+    /// Writes the pointer to a kernel's parameter, as the binding with this position.
+    pub fn bind(self, position: usize, out: &mut [u8]) {
+        self.write(&mut out[CONTEXT_BYTES + position * FAT_POINTER_BYTES as usize..]);
     }
 
     fn write(self, out: &mut [u8]) {
@@ -125,19 +133,19 @@ enum Step {
 #[derive(Clone, Debug)]
 pub struct Parameters {
     steps: Vec<Step>,
+    /// Where each argument lies.
+    starts: Vec<usize>,
     size: usize,
 }
 
 impl Parameters {
     pub(super) fn new(types: &Types, bindings: usize, parameters: &[Ty]) -> Result<Parameters, String> {
-        let mut this = Parameters { steps: Vec::new(), size: CONTEXT_BYTES };
-        for _ in 0..bindings {
-            this.steps.push(Step::Pointer { offset: this.size, element: None });
-            this.size += FAT_POINTER_BYTES as usize;
-        }
+        let size = CONTEXT_BYTES + bindings * FAT_POINTER_BYTES as usize;
+        let mut this = Parameters { steps: Vec::new(), starts: Vec::new(), size };
         for &ty in parameters {
             let layout = types.value_layout(ty);
             let offset = this.size.next_multiple_of(layout.align as usize);
+            this.starts.push(offset);
             this.size = offset.saturating_add(layout.size as usize);
             if this.size > MAX_PARAMETER_BYTES {
                 break;
@@ -196,17 +204,26 @@ impl Parameters {
         self.size
     }
 
-    /// Starts to fill in `out`, which has at least that size.
-    /// Give the packer each binding, then each leaf of the arguments.
-    pub fn pack<'a>(&'a self, context: Context, out: &'a mut [u8]) -> Packer<'a> {
-        let last = u64::from(context.kernel) | u64::from(context.stack_bytes) << 32;
-        write_words(out, [context.control, context.mailbox, context.slots, last]);
+    pub(crate) fn starts(&self) -> &[usize] {
+        &self.starts
+    }
+
+    /// Starts to fill in the arguments in `out`, which has at least that size. Give the packer each leaf.
+    pub fn pack<'a>(&'a self, out: &'a mut [u8]) -> Packer<'a> {
         Packer { steps: &self.steps, next: 0, is_wrong: false, out }
     }
 }
 
+impl Context {
+    /// Writes the context to a kernel's parameter.
+    pub fn write(self, out: &mut [u8]) {
+        let last = u64::from(self.kernel) | u64::from(self.stack_bytes) << 32;
+        write_words(out, [self.control, self.mailbox, self.slots, last]);
+    }
+}
+
 /// The size and checked alignment of what a pointer points to, if its indexes can have a window.
-pub(super) fn window_element(types: &Types, ty: Ty) -> Option<(u64, u64)> {
+pub(crate) fn window_element(types: &Types, ty: Ty) -> Option<(u64, u64)> {
     let Type::Pointer(pointee) = types[ty] else { return None };
     let layout = types.memory_layout(pointee);
     (1..1 << 30).contains(&layout.size).then_some((layout.size, layout.align.min(WIDEST_ACCESS)))

@@ -49,7 +49,6 @@ impl Printer<'_> {
         let parameter_struct = self.parameter_struct(&homes, parameters.size());
         let entry = names::entry(module);
         let sections = [
-            PRELUDE.into(),
             std::mem::take(&mut self.out.types),
             self.out.helpers.iter().flat_map(|helper| [helper, "\n"]).collect(),
             homes.declarations.clone(),
@@ -57,22 +56,30 @@ impl Printer<'_> {
             self.thread_functions(&homes),
             std::mem::take(&mut self.out.converters),
             declarations + &definitions,
-            format!("CUPORT_INLINE void body(Thread& t, const Parameters& parameters) {{\n{body}}}\n"),
+            format!(
+                "CUPORT_INLINE void body(Thread& t, const Parameters& parameters{}) {{\n{body}}}\n",
+                self.arguments.list("char* ")
+            ),
             self.global_function(&entry, &homes),
         ];
         let sections: Vec<_> =
             sections.iter().filter(|section| !section.is_empty()).map(|s| s.trim_end()).collect();
+        let code = format!("\n{}\n", sections.join("\n\n"));
         match self.out.error {
             Some(error) => Err(error),
             None => Ok(Program {
                 name: module.name().into(),
                 entry,
                 bindings: homes.bindings,
+                restricted: self.arguments.offsets(&parameters),
                 parameters,
+                checks: self.out.checks,
+                block: self.block,
                 reports: self.out.reports,
                 needs_slots: self.out.resolves_addresses,
                 needs_stack: self.calls.has_recursion(),
-                code: sections.join("\n\n") + "\n",
+                plain: code.split_inclusive('\n').filter(|line| !line.starts_with("#line ")).collect(),
+                code,
             }),
         }
     }
@@ -154,12 +161,17 @@ impl Printer<'_> {
 
     fn global_function(&self, entry: &str, homes: &Homes) -> String {
         let mut text = format!(
-            "extern \"C\" __global__ void __launch_bounds__(BLOCK_THREADS) {entry}(const __grid_constant__ Parameters parameters) {{\n"
+            "extern \"C\" __global__ void __launch_bounds__(BLOCK_THREADS) {entry}(const __grid_constant__ Parameters parameters{}) {{\n",
+            self.arguments.list("char* __restrict__ ")
         );
         text += "    cuport::assume_block_shape();\n    Thread t = {parameters.context, cuport::hidden_zero()};\n";
         for name in self.indexed_parameters() {
             let _ = writeln!(text, "    t.{name} = parameters.{name};");
         }
-        text + &homes.setup + "    body(t, parameters);\n    if (t.fault.site != 0) stop(t);\n}\n"
+        let restricted = self.arguments.list("");
+        text + &format!(
+            "{}    body(t, parameters{restricted});\n    if (t.fault.site != 0) stop(t);\n}}\n",
+            homes.setup
+        )
     }
 }

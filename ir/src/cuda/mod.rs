@@ -1,9 +1,10 @@
 //! Prints a module as CUDA C++ that needs no header.
 //!
-//! Every access is checked. A failed load gives zero, a failed store is skipped, and the thread
+//! Every access is checked, unless it is proved to be valid. A failed load gives zero, a failed store is skipped, and the thread
 //! remembers its first fault; it reports that when it ends, or at a loop that might then not end.
 
 pub mod abi;
+mod arguments;
 mod entry;
 mod messages;
 mod names;
@@ -20,7 +21,8 @@ use std::collections::{HashMap, HashSet};
 pub use reports::{Cause, FAULT_WORDS, Fault, Record, Reports, fault_kernel, record_kernel_and_words};
 
 use crate::analysis::{Aliases, Calls, LoopGuard, escaping_storage};
-use crate::{FunctionId, Label, Module, StorageId, Ty, Value};
+use crate::proof::Proof;
+use crate::{FunctionId, Label, Module, SourceLine, StorageId, Ty, Value};
 use abi::{Binding, Parameters};
 use reports::Site;
 
@@ -44,42 +46,70 @@ pub struct Program {
     pub needs_slots: bool,
     /// Whether it recurses, and so needs a stack of no known size.
     pub needs_stack: bool,
-    /// The text from the prelude on, which does not depend on the shape of blocks.
+    /// Where in the parameter the pointers lie that follow it as parameters of their own.
+    pub restricted: Vec<usize>,
+    /// How many checks of bounds and of divisors the code has.
+    pub checks: usize,
+    /// The shape of blocks that it is only right for.
+    block: Option<[u32; 3]>,
+    /// The text after the prelude, with and without `#line`.
     code: String,
+    plain: String,
 }
 
 impl Program {
     /// The whole source: for blocks of exactly this shape, or with `None` for blocks of any shape.
+    /// Code that was planned for a launch has the shape of that.
     pub fn source(&self, block: Option<[u32; 3]>) -> String {
-        entry::header(block) + &self.code
+        entry::header(self.block.or(block)) + entry::PRELUDE + &self.code
     }
 
-    /// The source without the prelude that all kernels share.
+    /// The source without the prelude that all kernels share, and without line information.
     pub fn own_source(&self) -> &str {
-        self.code.strip_prefix(entry::PRELUDE).unwrap_or(&self.code)
+        &self.plain
     }
 }
 
-/// Prints a module, unless it passes a limit of the GPU.
+/// What a module is printed for.
+#[derive(Clone, Copy)]
+pub(crate) struct Version<'a> {
+    pub proof: &'a Proof,
+    pub block: Option<[u32; 3]>,
+    pub is_checked: bool,
+}
+
+/// Prints a module for every launch, unless it passes a limit of the GPU.
 pub fn print(module: &Module) -> Result<Program, String> {
-    let aliases = Aliases::of(module);
-    let printer = Printer {
+    print_version(module, Version { proof: &Proof::general(module), block: None, is_checked: true })
+}
+
+pub(crate) fn print_version(module: &Module, version: Version) -> Result<Program, String> {
+    let trusted = (!version.is_checked).then(|| version.proof.trusting(module));
+    let proof = trusted.as_ref().unwrap_or(version.proof);
+    let mut printer = Printer {
         module,
-        calls: Calls::of(module, &aliases),
-        aliases,
+        proof,
+        block: version.block,
+        calls: Calls::of(module, proof),
+        aliases: Aliases::of(module),
         escaping: escaping_storage(module),
         function: module.kernel,
+        arguments: Default::default(),
         state: Default::default(),
         out: Default::default(),
     };
+    printer.arguments = printer.arguments();
     printer.program().map_err(|error| format!("in `{}`: {error}", module.name()))
 }
 
 struct Printer<'a> {
     module: &'a Module,
+    proof: &'a Proof,
+    block: Option<[u32; 3]>,
     aliases: Aliases,
     calls: Calls,
     escaping: HashSet<StorageId>,
+    arguments: arguments::Arguments,
     function: FunctionId,
     state: FunctionState,
     out: Output,
@@ -101,6 +131,9 @@ struct FunctionState {
     /// Where the function's `Local`s lie in its frame, if it is recursive.
     frame: HashMap<StorageId, u64>,
     temporaries: usize,
+    line: Option<SourceLine>,
+    /// Whether the code runs even where its condition fails, and so beyond what was proved.
+    is_speculating: bool,
 }
 
 /// What printing has gathered for the whole module.
@@ -115,6 +148,7 @@ struct Output {
     used_storage: HashSet<StorageId>,
     framed_storage: HashSet<StorageId>,
     resolves_addresses: bool,
+    checks: usize,
     reports: Reports,
     site_numbers: HashMap<Site, usize>,
     error: Option<String>,
@@ -124,6 +158,9 @@ impl Printer<'_> {
     fn line(&mut self, line: impl AsRef<str>) {
         let (state, line) = (&mut self.state, line.as_ref());
         state.indent = state.indent.saturating_sub(usize::from(line.starts_with('}')));
+        if let Some((file, number)) = state.line {
+            state.text += &names::line_directive(file, number);
+        }
         state.text.extend(std::iter::repeat_n("    ", state.indent));
         state.text.extend([line, "\n"]);
         state.indent += usize::from(line.ends_with('{'));
@@ -138,6 +175,7 @@ impl Printer<'_> {
     }
 
     fn site(&mut self, site: Site) -> usize {
+        self.out.checks += usize::from(!matches!(site, Site::Stack | Site::Message(_)));
         let sites = &mut self.out.reports.sites;
         let number = *self.out.site_numbers.entry(site).or_insert_with_key(|site| {
             sites.push(site.clone());

@@ -61,3 +61,17 @@ pub fn aggregate(module: &Module, ty: Ty) -> String {
 pub fn converter(ty: Ty, is_store: bool) -> String {
     named(if is_store { "store" } else { "load" }, ty.index(), "")
 }
+
+/// Attributes the next line to a file. Its name also ends up in PTX, so it has no escapes.
+pub fn line_directive(file: &str, line: u32) -> String {
+    let plain = |c: char| match c {
+        '\\' => '/',
+        ' '..='~' if !matches!(c, '"' | '?') => c,
+        _ => '_',
+    };
+    format!("#line {} \"{}\"\n", line.max(1), file.chars().map(plain).collect::<String>())
+}
+
+pub fn restricted(position: usize) -> String {
+    named("r", position, "")
+}

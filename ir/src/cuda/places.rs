@@ -28,7 +28,12 @@ impl Printer<'_> {
     pub(super) fn load(&mut self, place: Place) -> String {
         let info = &self.module.places[place];
         let (access, ty) = (self.access(place), self.type_name(info.ty));
-        let value = if info.in_memory { self.read_memory(info.ty, &access.target) } else { access.target };
+        let value = match info.in_memory {
+            true => self
+                .overaligned(place, &access.target)
+                .unwrap_or_else(|| self.read_memory(info.ty, &access.target)),
+            false => access.target,
+        };
         let types = &self.module.types;
         let has_floats =
             types.contains(info.ty, |ty| matches!(ty, Type::Scalar(scalar) if scalar.is_float()));
@@ -45,9 +50,10 @@ impl Printer<'_> {
     pub(super) fn store(&mut self, place: Place, value: Value) {
         let info = &self.module.places[place];
         let (Access { target, checks }, value) = (self.access(place), names::value(value));
-        let store = match info.in_memory {
-            true => self.write_memory(info.ty, &target, &value),
-            false => format!("{target} = {value}"),
+        let store = match self.overaligned(place, &target) {
+            Some(cell) => format!("{cell} = {value}"),
+            None if info.in_memory => self.write_memory(info.ty, &target, &value),
+            None => format!("{target} = {value}"),
         };
         self.line(if checks.is_empty() {
             format!("{store};")
@@ -56,15 +62,46 @@ impl Printer<'_> {
         });
     }
 
+    /// An lvalue for a memory place that is more aligned than its type says, so that it can start a vector.
+    fn overaligned(&mut self, place: Place, at: &str) -> Option<String> {
+        let (types, info) = (&self.module.types, &self.module.places[place]);
+        let align = info.in_memory.then(|| self.checked_alignment(place).max(self.proof.alignment(place)))?;
+        (types.is_plain(info.ty) && align > types.memory_layout(info.ty).align)
+            .then(|| format!("((cuport::Aligned<{}, {align}>*)({at}))->value", self.type_name(info.ty)))
+    }
+
+    /// The alignment that follows from that of the whole that a memory place is a field of.
+    fn checked_alignment(&self, place: Place) -> u64 {
+        match self.module.places[place].path {
+            Path::Field(outer, n) => {
+                1 << (self.checked_alignment(outer) | self.field_offset(outer, n)).trailing_zeros()
+            }
+            _ => self.module.types.memory_layout(self.module.places[place].ty).align.min(WIDEST_ACCESS),
+        }
+    }
+
     /// Prints the checks of a place. A value place stays inside its variable even if they fail.
     pub(super) fn access(&mut self, place: Place) -> Access {
         let (module, info) = (self.module, &self.module.places[place]);
         let unchecked = |target| Access { target, checks: Vec::new() };
+        let is_proved = !self.proof.needs_check(place);
         let (outer, step) = match info.path {
             Path::Variable(variable) => return unchecked(names::variable(module, variable)),
             Path::Deref(reference) if !info.in_memory => {
                 return unchecked(format!("(*{})", names::value(reference)));
             }
+            Path::Deref(pointer) if is_proved => return unchecked(format!("{}.at", names::value(pointer))),
+            Path::Element(pointer, index) if is_proved => {
+                return unchecked(format!(
+                    "{}.at + {}",
+                    names::value(pointer),
+                    self.exact_stride(index, info.ty)
+                ));
+            }
+            Path::Index(outer, index) if is_proved && info.in_memory => {
+                (outer, format!(" + {}", self.exact_stride(index, info.ty)))
+            }
+            Path::Index(outer, index) if is_proved => (outer, format!(".e[{}]", names::value(index))),
             Path::Deref(pointer) => return self.checked_pointer(&names::value(pointer), info.ty),
             Path::Element(pointer, index) => return self.checked_element(pointer, index, info.ty),
             Path::Index(outer, index) => {
@@ -96,7 +133,7 @@ impl Printer<'_> {
             Path::Field(outer, n) => (self.address_of(outer, false), self.field_offset(outer, n).to_string()),
             Path::Index(outer, index) => {
                 let pointer = self.address_of(outer, false);
-                if !is_last {
+                if !is_last && self.proof.needs_check(place) {
                     self.check_index(outer, index);
                 }
                 (pointer, self.stride(index, info.ty))
@@ -110,6 +147,11 @@ impl Printer<'_> {
     /// The bytes in `count` elements, as a wrapping `u64`.
     pub(super) fn stride(&self, count: Value, element: Ty) -> String {
         format!("(u64){} * {}", names::value(count), self.module.types.memory_layout(element).size)
+    }
+
+    /// The bytes in `count` elements, which are known to lie in an allocation.
+    fn exact_stride(&self, count: Value, element: Ty) -> String {
+        format!("(i64){} * {}", names::value(count), self.module.types.memory_layout(element).size)
     }
 
     /// Checks that the named pointer has one `ty` in reach.
@@ -135,8 +177,10 @@ impl Printer<'_> {
             window_element(&self.module.types, self.type_of(pointer)).filter(|_| scalar.size() <= 4);
         if let (Some((size, _)), Some(position)) = (element, self.kernel_parameter(pointer)) {
             let site = self.site(Site::Parameter { position, size, is_signed });
-            let window = format!("{}_windows[{}]", names::parameter(position), usize::from(is_signed));
-            let covers = format!("cuport::covers(parameters.{window}, {index_name})");
+            let window =
+                format!("parameters.{}_windows[{}]", names::parameter(position), usize::from(is_signed));
+            let covers = if self.arguments.is_regular(position) { "covers_from_zero" } else { "covers" };
+            let covers = format!("cuport::{covers}({window}, {index_name})");
             let ok = self
                 .temporary("bool", &format!("cuport::check_narrow(t.fault, {site}, {covers}, {index_name})"));
             return Access { target: format!("{name}.at + (i64)({bytes})"), checks: vec![ok] };

@@ -38,6 +38,9 @@ CUPORT_INLINE Pointer moved(Pointer p, u64 bytes) {
     return Pointer{p.at + (i64)bytes, (i64)((u64)p.offset + bytes), p.length, p.slot, p.skew};
 }
 
+// Tells of alignment through a type. An assumption about the pointer would rule out read-only loads.
+template <class T, u32 ALIGN> struct alignas(ALIGN) Aligned { T value; };
+
 CUPORT_INLINE i64 clamp(i64 x, i64 low, i64 high) { return x < low ? low : x > high ? high : x; }
 
 CUPORT_INLINE u64 address(Pointer p) {
@@ -110,6 +113,9 @@ CUPORT_INLINE bool check_pointer(Fault& f, u32 site, bool ok, Pointer p) {
 
 CUPORT_INLINE bool covers(Window w, u32 index) { return (index - w.first <= w.span) & (w.any != 0); }
 
+// The same for a window that is known to start at 0 and to end before 2^31.
+CUPORT_INLINE bool covers_from_zero(Window w, u32 index) { return index <= w.span; }
+
 // Fills in the fault of an index that was `bytes` from `p`.
 CUPORT_INLINE void widen(Fault& f, Pointer p, i64 bytes) {
     f.index = p.offset + bytes;
@@ -177,6 +183,16 @@ template <class Word> CUPORT_INLINE void clear(char* shared, u32 words) {
     u32 first = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 #pragma unroll 1
     for (u32 n = first; n < words; n += blockDim.x * blockDim.y * blockDim.z) ((Word*)shared)[n] = Word{};
+}
+
+template <class Word, u32 WORDS> CUPORT_INLINE void clear_fixed(char* shared) {
+#ifdef blockDim
+    u32 first = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+#pragma unroll 8
+    for (u32 n = 0; n < WORDS; n += BLOCK_THREADS) if (first + n < WORDS) ((Word*)shared)[first + n] = Word{};
+#else
+    clear<Word>(shared, WORDS);
+#endif
 }
 
 // A dangling pointer may have overwritten the length, so the end of the arena bounds it too.

@@ -13,7 +13,7 @@ const SPECULATION_LIMIT: usize = 64;
 impl Printer<'_> {
     /// The statements of a function, one level in.
     pub(super) fn function_body(&mut self, function: FunctionId) -> String {
-        let guards = loop_guards(self.module, &self.aliases, &self.calls, function);
+        let guards = loop_guards(self.module, &self.aliases, &self.calls, self.proof, function);
         (self.function, self.state) = (function, FunctionState { guards, indent: 1, ..Default::default() });
         let definition = &self.module.functions[function];
         if self.calls.facts(function).is_recursive {
@@ -23,7 +23,8 @@ impl Printer<'_> {
         if !matches!(definition.statements().last(), Some(Statement::Return(_))) {
             self.leave_function("{}");
         }
-        std::mem::take(&mut self.state.text)
+        let own_lines = self.state.line.map(|_| names::line_directive("cuport", 1)).unwrap_or_default();
+        std::mem::take(&mut self.state.text) + &own_lines
     }
 
     fn leave_function(&mut self, value: &str) {
@@ -47,7 +48,9 @@ impl Printer<'_> {
             }
             Statement::Store(place, value) => self.store(*place, *value),
             Statement::If(..) if self.is_logic(statement) => {
-                self.speculate(std::slice::from_ref(statement), "true")
+                self.state.is_speculating = true;
+                self.speculate(std::slice::from_ref(statement), "true");
+                self.state.is_speculating = false;
             }
             Statement::If(condition, then, otherwise) => {
                 let (negation, first) = if then.is_empty() { ("!", otherwise) } else { ("", then) };

@@ -8,7 +8,7 @@ use std::fmt::Write;
 use super::abi::{Binding, FIRST_KERNEL_SLOT};
 use super::reports::Site;
 use super::{Printer, names};
-use crate::layout::WIDEST_ACCESS;
+use crate::layout::{WIDEST_ACCESS, storage_align};
 use crate::{Operation, Statement, Storage, StorageId, walk};
 
 const ARENA_BYTES: u64 = 4096;
@@ -32,7 +32,7 @@ pub(super) struct Homes {
 
 impl Printer<'_> {
     pub(super) fn storage_pointer(&mut self, id: StorageId) -> String {
-        let (name, size) = (names::storage(self.module, id), self.storage_size(id));
+        let (name, size) = (names::storage(self.module, id), self.module.storage_size(id));
         if let Some(&offset) = self.state.frame.get(&id) {
             let at = self.temporary("u32", &format!("frame.start + {}", offset + WIDEST_ACCESS));
             self.line(format!("*(u32*)(t.arena + {at} - 4) = {size};"));
@@ -62,7 +62,7 @@ impl Printer<'_> {
             {
                 self.state.frame.insert(id, size);
                 self.out.framed_storage.insert(id);
-                size += WIDEST_ACCESS + self.storage_size(id).next_multiple_of(WIDEST_ACCESS);
+                size += WIDEST_ACCESS + self.module.storage_size(id).next_multiple_of(WIDEST_ACCESS);
             }
         });
         let mut has_room =
@@ -81,17 +81,19 @@ impl Printer<'_> {
         let mut homes = Homes::default();
         let mut clearing = String::new();
         for (id, storage) in self.module.storage.iter().filter(|(id, _)| self.out.used_storage.contains(id)) {
-            let (name, size) = (names::storage(self.module, id), self.storage_size(id));
-            // No access is wider than its variable, so this aligns them all.
-            let align = WIDEST_ACCESS.min(1 << size.max(1).ilog2());
+            let (name, size) = (names::storage(self.module, id), self.module.storage_size(id));
+            let align = storage_align(size);
             let array = format!("__align__({align}) char {name}[{}]", size.max(1).next_multiple_of(align));
             let (mut base, mut length) = (name.clone(), size.to_string());
             match storage {
                 Storage::Shared(_) => {
                     let _ = writeln!(homes.declarations, "__shared__ {array};");
                     let word = ["u8", "u16", "u32", "u64", "uint4"][align.ilog2() as usize];
-                    let _ =
-                        writeln!(clearing, "    cuport::clear<{word}>({name}, {});", size.div_ceil(align));
+                    let _ = writeln!(
+                        clearing,
+                        "    cuport::clear_fixed<{word}, {}>({name});",
+                        size.div_ceil(align)
+                    );
                 }
                 Storage::DynamicShared => {
                     length = "cuport::dynamic_shared_bytes()".into();
@@ -159,16 +161,6 @@ impl Printer<'_> {
             Storage::Global { .. } => true,
             Storage::Text(_) => self.escaping.contains(&id),
             _ => false,
-        }
-    }
-
-    fn storage_size(&self, id: StorageId) -> u64 {
-        match &self.module.storage[id] {
-            Storage::Shared(ty) | Storage::Local(ty) | Storage::Global { ty, .. } => {
-                self.module.types.memory_layout(*ty).size
-            }
-            Storage::Text(bytes) => bytes.len() as u64 + 1,
-            Storage::DynamicShared => 0,
         }
     }
 }

@@ -4,6 +4,7 @@ use super::places::guarded;
 use super::reports::Site;
 use super::scalars::{self, scalar_name, wrapping_name};
 use super::{Printer, names};
+use crate::proof::Doubt;
 use crate::{BinaryOp, Intrinsic, Operation, Scalar, Ty, Type, UnaryOp, Value, ValueInfo};
 
 fn list(values: &[Value]) -> Vec<String> {
@@ -16,9 +17,11 @@ impl Printer<'_> {
         let ValueInfo { ty, operation } = &module.values[value];
         let (name, type_name) = (names::value(value), self.type_name(*ty));
         self.state.depths.insert(value, self.state.loop_depth);
+        self.state.line = module.line(value).or(self.state.line);
         let mut then = Vec::new();
         let initial = match operation {
             Operation::Parameter(n) if self.function == module.kernel => {
+                then = self.improve_pointers(*n, &name);
                 format!("parameters.{}", names::parameter(*n))
             }
             Operation::Parameter(n) => names::parameter(*n),
@@ -48,7 +51,7 @@ impl Printer<'_> {
             }
             Operation::VariantIndex(of) => format!("{}.tag", names::value(*of)),
             Operation::Unary(op, a) => scalars::unary(*op, self.scalar_of(*a), &names::value(*a)),
-            Operation::Binary(op, a, b) => self.binary(*op, *a, *b),
+            Operation::Binary(op, a, b) => self.binary(value, *op, *a, *b),
             Operation::Cast(a) => self.cast(*a, *ty),
             Operation::Bitcast(a) => {
                 scalars::bitcast(self.scalar_of(*a), self.scalar_of(value), &names::value(*a))
@@ -84,7 +87,7 @@ impl Printer<'_> {
                     list(arguments).iter().map(|argument| format!(", {argument}")).collect();
                 format!("{}(t{arguments})", names::function(module, *callee))
             }
-            Operation::Intrinsic(intrinsic, arguments) => self.intrinsic(intrinsic, arguments, *ty),
+            Operation::Intrinsic(intrinsic, arguments) => self.intrinsic(value, intrinsic, arguments),
             Operation::Print(message, arguments) => {
                 self.print_message(*message, arguments);
                 arguments.len().saturating_sub(1).to_string()
@@ -94,13 +97,24 @@ impl Printer<'_> {
         then.into_iter().for_each(|line| self.line(line));
     }
 
-    fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> String {
-        let (a, b) = (names::value(left), names::value(right));
+    fn binary(&mut self, value: Value, op: BinaryOp, left: Value, right: Value) -> String {
+        let constant = self.proof.constant(value).filter(|_| !self.state.is_speculating);
+        let literal = |constant: i128| {
+            format!(
+                "({}){}",
+                scalar_name(self.scalar_of(right)),
+                scalars::literal(self.scalar_of(right), constant as u128)
+            )
+        };
+        let (a, b) = (names::value(left), constant.map_or_else(|| names::value(right), literal));
         let Some(scalar) = self.module.types.scalar(self.type_of(left)) else {
             return format!("cuport::address({a}) {} cuport::address({b})", scalars::symbol(op));
         };
         if scalar.is_float() && matches!(op, BinaryOp::Add | BinaryOp::Sub) {
             return format!("{} {} {}", self.term(left), scalars::symbol(op), self.term(right));
+        }
+        if let Some(plain) = self.proved_binary(value, op, scalar, &a, &b) {
+            return plain;
         }
         if scalar.is_float() || !matches!(op, BinaryOp::Div | BinaryOp::Rem) {
             return scalars::binary(op, scalar, &a, self.scalar_of(right), &b);
@@ -112,6 +126,26 @@ impl Printer<'_> {
             scalar_name(scalar),
             wrapping_name(scalar)
         )
+    }
+
+    /// An integer operator as C++ has it, where that is known to be defined. The compiler may then assume
+    /// that signed indexes do not wrap, as it does in CUDA.
+    fn proved_binary(&self, value: Value, op: BinaryOp, scalar: Scalar, a: &str, b: &str) -> Option<String> {
+        use BinaryOp::*;
+        let (name, wide, symbol) = (scalar_name(scalar), wrapping_name(scalar), scalars::symbol(op));
+        let is_proved = |doubt| !self.proof.doubts(value, doubt);
+        let operands = match op {
+            _ if !scalar.is_integer() || self.state.is_speculating => return None,
+            Add | Sub | Mul if scalar.is_signed() && is_proved(Doubt::OVERFLOW) => name,
+            Shl if is_proved(Doubt::OVERFLOW) => wide,
+            Shr if is_proved(Doubt::OVERFLOW) => name,
+            Div | Rem if !is_proved(Doubt::CHECK) => return None,
+            Div | Rem if !is_proved(Doubt::NEGATIVE) => name,
+            Div | Rem if is_proved(Doubt::WIDE) => "u32",
+            Div | Rem => wide,
+            _ => return None,
+        };
+        Some(format!("({name})(({operands}){a} {symbol} ({operands}){b})"))
     }
 
     /// One side of a sum of floats. A product is written out again here: it contracts only within one basic
@@ -149,8 +183,8 @@ impl Printer<'_> {
         }
     }
 
-    fn intrinsic(&mut self, intrinsic: &Intrinsic, arguments: &[Value], result: Ty) -> String {
-        let types = &self.module.types;
+    fn intrinsic(&mut self, value: Value, intrinsic: &Intrinsic, arguments: &[Value]) -> String {
+        let (types, result) = (&self.module.types, self.type_of(value));
         if !intrinsic.helper.is_empty() && !self.out.helpers.contains(&intrinsic.helper) {
             self.out.helpers.push(intrinsic.helper);
         }
@@ -169,9 +203,10 @@ impl Printer<'_> {
                     continue;
                 }
             };
-            let access = self.checked_pointer(&name, pointee);
-            texts.push(format!("(({ty}*){})", access.target));
-            checks.extend(access.checks);
+            texts.push(format!("(({ty}*){name}.at)"));
+            if self.proof.doubts(value, Doubt::CHECK) {
+                checks.extend(self.checked_pointer(&name, pointee).checks);
+            }
         }
         let ty = self.type_name(result);
         let expression = expand(intrinsic.template, &texts, &ty).unwrap_or_else(|| {

@@ -1,7 +1,8 @@
 //! Blocks, branches and loops.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{Attribute, Block, Expr, Label, Lifetime, Meta, RangeLimits, Stmt};
 
 use super::{Describer, GROUP_SIZE, body_label, optional};
@@ -27,7 +28,10 @@ impl Describer<'_> {
         let mut remaining = std::mem::take(&mut block.stmts).into_iter();
         while let Some(mut statement) = remaining.next() {
             let is_value = matches!(statement, Stmt::Expr(_, None));
+            let start = start(&statement);
             if let Some(syntax) = self.statement(&mut statement) {
+                let place = quote_spanned!(start=> ::core::file!(), ::core::line!());
+                let syntax = quote!(Expr::At(#place, &#syntax));
                 statements.extend(tail.take());
                 if is_value { tail = Some(syntax) } else { statements.push(syntax) }
             }
@@ -179,7 +183,7 @@ impl Describer<'_> {
             }
             _ => {
                 let array = self.expr(expr);
-                let span = crate::support::generated(syn::spanned::Spanned::span(expr));
+                let span = crate::support::generated(expr.span());
                 let mut check: syn::ExprCall = syn::parse_quote_spanned!(span=> ::cuport::describe::array());
                 check.args.push(take(expr));
                 *expr = Expr::Call(check);
@@ -206,6 +210,20 @@ impl Describer<'_> {
             }
             _ => self.refuse(&call.method, SEQUENCES),
         }
+    }
+}
+
+/// The first token of a statement. Asking one with blocks for its span would take time for all that they hold.
+fn start(statement: &Stmt) -> Span {
+    match statement {
+        Stmt::Local(local) => local.let_token.span,
+        Stmt::Expr(Expr::If(branch), _) => branch.if_token.span,
+        Stmt::Expr(Expr::Match(choice), _) => choice.match_token.span,
+        Stmt::Expr(Expr::ForLoop(repeat), _) => repeat.for_token.span,
+        Stmt::Expr(Expr::While(repeat), _) => repeat.while_token.span,
+        Stmt::Expr(Expr::Loop(repeat), _) => repeat.loop_token.span,
+        Stmt::Expr(Expr::Block(block), _) => block.block.brace_token.span.open(),
+        other => other.span(),
     }
 }
 

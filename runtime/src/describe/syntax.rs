@@ -87,6 +87,8 @@ pub enum Expr {
     CallClosure(Child, Children),
     /// Statements, and the value.
     Block(Children, Option<Child>),
+    /// A statement, with its file and line.
+    At(Name, u32, Child),
     Labelled(Name, Child),
     Let(&'static Pattern, Option<Child>),
     LetElse(&'static Pattern, Child, Child),

@@ -42,7 +42,7 @@ fn select() -> Result<Vec<DeviceState>> {
         Some("cuda") => gpus().map_err(|error| {
             Error::new(error.code(), format!("CUPORT_DEVICE=cuda, but no GPU is usable: {}", error.message()))
         }),
-        Some("") => gpus().and_then(|gpus| gpu_kernel::check_compiler().map(|()| gpus)).or_else(|error| {
+        Some("") => gpus().and_then(with_compiler).or_else(|error| {
             report(&format!("running on the CPU: {}", error.message().replace('\n', " ")));
             cpus()
         }),
@@ -51,6 +51,13 @@ fn select() -> Result<Vec<DeviceState>> {
             format!("CUPORT_DEVICE is {choice:?}; set it to cpu or cuda"),
         )),
     }
+}
+
+fn with_compiler(devices: Vec<DeviceState>) -> Result<Vec<DeviceState>> {
+    gpu_kernel::check_compiler(
+        devices.first().and_then(DeviceState::gpu).ok_or(Code::NO_DEVICE)?.context()?,
+    )?;
+    Ok(devices)
 }
 
 fn cpus() -> Result<Vec<DeviceState>> {

@@ -1,34 +1,32 @@
-//! One kernel, and the choice among its variants: one for each of a few block shapes, and one for any.
+//! One kernel on one GPU: which of its variants are compiled and loaded, and which a launch gets.
 
-use std::any::TypeId;
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
+use cuport_ir::MAX_VARIANTS;
 use cuport_ir::cuda::Program;
 
-use super::{GpuKernels, LoadedKernel, lock};
+use super::variant::LoadedKernel;
+use super::{Choice, GpuKernels, Source, lock};
 use crate::error::Result;
 use crate::nvrtc::{self, FloatOptions};
 
-/// How many block shapes get code of their own.
-const MAX_SHAPES: usize = 4;
-
-type Shape = [u32; 3];
+/// How long the first launch that wants a new variant waits for the device to be idle. It is about the
+/// time of a compilation, which a warm cache saves.
+const PATIENCE: Duration = Duration::from_millis(100);
 
 pub(super) struct Kernel {
-    pub instance: TypeId,
-    pub number: u32,
-    pub program: Arc<Program>,
+    pub source: Source,
     architecture: u32,
     floats: FloatOptions,
-    any_shape: Variant,
-    shapes: Mutex<HashMap<Shape, Arc<Variant>>>,
+    /// The general code first; of each, the unchecked and the checked.
+    variants: [[Variant; 2]; MAX_VARIANTS + 1],
 }
 
 #[derive(Default)]
 struct Variant {
-    image: OnceLock<Result<Vec<u8>>>,
+    compiled: OnceLock<Result<(Arc<Program>, Vec<u8>)>>,
     loaded: OnceLock<LoadedKernel>,
     loading: Mutex<()>,
     /// How many launches have wanted it and gone without.
@@ -36,83 +34,81 @@ struct Variant {
 }
 
 impl Kernel {
-    pub fn new(instance: TypeId, number: u32, program: Arc<Program>, architecture: u32) -> Kernel {
-        let floats = nvrtc::float_options();
-        Kernel {
-            instance,
-            number,
-            program,
-            architecture,
-            floats,
-            any_shape: Variant::default(),
-            shapes: Mutex::default(),
-        }
+    pub fn new(source: Source, architecture: u32) -> Kernel {
+        Kernel { source, architecture, floats: nvrtc::float_options(), variants: Default::default() }
     }
 
-    pub fn compile(&self, shape: Shape) -> Result<()> {
-        let Some(exact) = self.exact(shape) else {
-            return self.image(&self.any_shape, None).map(drop);
-        };
+    /// Compiles the general code, and beside it the variant. With kernels that were compiled ahead of time and
+    /// no compiler, the variant may be missing.
+    pub fn compile(&self, choice: Choice) -> Result<()> {
         std::thread::scope(|scope| {
-            if self.any_shape.image.get().is_none() {
-                // Without the thread, the image is compiled below.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, || self.image(&self.any_shape, None));
-            }
-            self.image(&exact, Some(shape)).and(self.image(&self.any_shape, None)).map(drop)
+            // Without the thread, the variant is compiled when it is loaded.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || self.compiled(choice));
+            self.compiled(Choice::GENERAL).map(drop)
         })
     }
 
-    pub fn variant(
+    /// The chosen code, or the general code if loading now could wait for a stream that is held.
+    pub fn loaded(
         &self,
         gpu: &GpuKernels,
-        shape: Shape,
-        may_wait: &dyn Fn() -> bool,
-    ) -> Result<LoadedKernel> {
-        let exact = self.exact(shape);
-        if let Some(loaded) = exact.as_ref().and_then(|exact| exact.loaded.get()) {
-            return Ok(loaded.clone());
+        choice: Choice,
+        is_idle: Option<&dyn Fn() -> bool>,
+    ) -> Result<&LoadedKernel> {
+        let variant = self.variant(choice);
+        if let Some(loaded) = variant.loaded.get() {
+            return Ok(loaded);
         }
-        let is_first = self.any_shape.loaded.get().is_none();
+        let is_first = self.variant(Choice::GENERAL).loaded.get().is_none();
         if is_first {
-            self.compile(shape)?;
+            self.compile(choice)?;
         }
-        let fallback = self.load(gpu, &self.any_shape, None)?;
-        let Some(exact) = exact else { return Ok(fallback) };
-        // Asking has a cost, so a busy program is asked ever more rarely. It is asked again after the
-        // compilation, during which another thread may have held a stream.
-        let is_time_to_ask = (exact.misses.fetch_add(1, Ordering::Relaxed) + 1).is_power_of_two();
-        if is_first || (is_time_to_ask && may_wait() && self.image(&exact, Some(shape)).is_ok() && may_wait())
-        {
-            return self.load(gpu, &exact, Some(shape));
-        }
-        Ok(fallback)
-    }
-
-    pub fn for_any_shape(&self, gpu: &GpuKernels) -> Result<LoadedKernel> {
-        self.load(gpu, &self.any_shape, None)
-    }
-
-    fn exact(&self, shape: Shape) -> Option<Arc<Variant>> {
-        let mut shapes = lock(&self.shapes);
-        match shapes.len() < MAX_SHAPES {
-            true => Some(shapes.entry(shape).or_default().clone()),
-            false => shapes.get(&shape).cloned(),
+        let general = self.load(gpu, Choice::GENERAL)?;
+        let Some(is_idle) = is_idle else { return Ok(general) };
+        // Asking has a cost, so a busy program is asked ever more rarely.
+        let misses = variant.misses.fetch_add(1, Ordering::Relaxed);
+        let deadline = Instant::now() + if misses == 0 { PATIENCE } else { Duration::ZERO };
+        match self.compiled(choice) {
+            Err(_) if nvrtc::version().is_err() => Ok(general),
+            Err(error) => Err(error),
+            Ok(_) if is_first || (misses + 1).is_power_of_two() && becomes(is_idle, deadline) => {
+                self.load(gpu, choice)
+            }
+            Ok(_) => Ok(general),
         }
     }
 
-    fn image<'a>(&self, variant: &'a Variant, shape: Option<Shape>) -> Result<&'a [u8]> {
+    fn variant(&self, choice: Choice) -> &Variant {
+        &self.variants[choice.variant.map_or(0, |number| number + 1)][usize::from(choice.is_checked)]
+    }
+
+    fn compiled(&self, choice: Choice) -> Result<&(Arc<Program>, Vec<u8>)> {
         let compile = || {
-            nvrtc::compile(&self.program.name, &self.program.source(shape), self.architecture, self.floats)
+            let program = self.source.program(choice)?;
+            let image = nvrtc::compile(&program.name, &program.source(None), self.architecture, self.floats)?;
+            Ok((program, image))
         };
-        variant.image.get_or_init(compile).as_deref().map_err(Clone::clone)
+        self.variant(choice).compiled.get_or_init(compile).as_ref().map_err(Clone::clone)
     }
 
-    fn load(&self, gpu: &GpuKernels, variant: &Variant, shape: Option<Shape>) -> Result<LoadedKernel> {
+    pub fn load(&self, gpu: &GpuKernels, choice: Choice) -> Result<&LoadedKernel> {
+        let variant = self.variant(choice);
         let _loading = lock(&variant.loading);
         if let Some(loaded) = variant.loaded.get() {
-            return Ok(loaded.clone());
+            return Ok(loaded);
         }
-        let loaded = LoadedKernel::load(gpu, self, shape, self.image(variant, shape)?)?;
-        Ok(variant.loaded.get_or_init(|| loaded).clone())
+        let (program, image) = self.compiled(choice)?;
+        let loaded = LoadedKernel::load(gpu, program.clone(), image)?;
+        Ok(variant.loaded.get_or_init(|| loaded))
     }
+}
+
+fn becomes(condition: &dyn Fn() -> bool, deadline: Instant) -> bool {
+    while !condition() {
+        if Instant::now() >= deadline {
+            return false;
+        }
+        std::thread::sleep(Duration::from_micros(100));
+    }
+    true
 }

@@ -6,36 +6,71 @@
 mod control;
 mod inbox;
 mod kernel;
+mod source;
 mod variant;
 
 use std::any::TypeId;
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-pub use variant::LoadedKernel;
+pub(crate) use source::{Choice, Source};
 
 use crate::call::KernelCall;
 use crate::driver::{CUstream, Context};
 use crate::error::Result;
 use crate::launch::Geometry;
-use crate::{Dim3, KernelFault, nvrtc};
+use crate::{KernelFault, nvrtc};
 use control::Control;
 use inbox::Inbox;
 use kernel::Kernel;
+use variant::LoadedKernel;
 
 const COMPUTE_CAPABILITY_MAJOR: i32 = 75;
 const COMPUTE_CAPABILITY_MINOR: i32 = 76;
 
-/// Whether kernels can be compiled for a GPU; if not, the error says what to install.
-pub fn check_compiler() -> Result<()> {
-    nvrtc::version().map(drop)
+thread_local! {
+    /// The room in which the thread's last launch packed its parameter.
+    static SPARE_BYTES: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
+
+/// Whether there is code or a compiler for a GPU; if not, the error says what to install.
+pub fn check_compiler(context: Context) -> Result<()> {
+    nvrtc::check(architecture(context)?)
+}
+
+fn architecture(context: Context) -> Result<u32> {
+    Ok((10 * context.attribute(COMPUTE_CAPABILITY_MAJOR)? + context.attribute(COMPUTE_CAPABILITY_MINOR)?)
+        as u32)
+}
+
+/// A launch with its parameter packed, and the code that is right for that.
+pub(crate) struct Ready {
+    code: &'static LoadedKernel,
+    geometry: Geometry,
+    bytes: Vec<u8>,
+}
+
+impl Ready {
+    /// Enqueues it. The stream may be capturing.
+    ///
+    /// The caller keeps alive the memory that the kernel can reach, until it has run.
+    pub fn issue(&mut self, stream: CUstream) -> Result<()> {
+        self.code.launch(&mut self.bytes, self.geometry, stream)
+    }
+}
+
+impl Drop for Ready {
+    fn drop(&mut self) {
+        let _ = SPARE_BYTES.try_with(|spare| spare.set(std::mem::take(&mut self.bytes)));
+    }
 }
 
 /// The kernels of one GPU.
 pub struct GpuKernels {
     context: Context,
     architecture: u32,
-    kernels: RwLock<HashMap<TypeId, Arc<Kernel>>>,
+    kernels: RwLock<BTreeMap<TypeId, &'static Kernel>>,
     control: Control,
     inbox: Arc<Inbox>,
 }
@@ -43,11 +78,9 @@ pub struct GpuKernels {
 impl GpuKernels {
     /// Allocates the memory through which kernels report.
     pub fn new(context: Context) -> Result<GpuKernels> {
-        let architecture = 10 * context.attribute(COMPUTE_CAPABILITY_MAJOR)?
-            + context.attribute(COMPUTE_CAPABILITY_MINOR)?;
         Ok(GpuKernels {
             context,
-            architecture: architecture as u32,
+            architecture: architecture(context)?,
             kernels: RwLock::default(),
             control: Control::new(context.driver())?,
             inbox: Arc::new(Inbox::new(context.driver())?),
@@ -56,26 +89,51 @@ impl GpuKernels {
 
     /// Does the compiling that [`GpuKernels::prepare`] would do. Any thread may call it: it does not
     /// use the driver.
-    pub fn compile(&self, call: &dyn KernelCall, block: Dim3) -> Result<()> {
-        self.kernel(call)?.compile(nvrtc::shape(block))
+    pub(crate) fn compile(
+        &self,
+        call: &mut dyn KernelCall,
+        geometry: Geometry,
+        is_checked: bool,
+    ) -> Result<()> {
+        let (kernel, mut bytes) = (self.kernel(call)?, Vec::new());
+        kernel.source.pack(call, variant::bind, &mut bytes)?;
+        kernel.compile(kernel.source.choose(geometry, &bytes, is_checked))
     }
 
-    /// The kernel, loaded, for blocks of this shape.
+    /// Packs a launch, and finds or makes its code.
     ///
-    /// Loading can wait for every stream of the GPU. So a kernel's first call loads code for any shape
-    /// too, and later ones load code for a new shape only if `may_wait` agrees.
-    pub fn prepare(
+    /// Loading can wait for every stream of the GPU. So a kernel's first call loads its general code too,
+    /// and later ones load a new variant only once `is_idle` holds.
+    pub(crate) fn prepare(
+        &self,
+        call: &mut dyn KernelCall,
+        geometry: Geometry,
+        is_checked: bool,
+        is_idle: Option<&dyn Fn() -> bool>,
+    ) -> Result<Ready> {
+        let (kernel, mut bytes) = (self.kernel(call)?, SPARE_BYTES.try_with(Cell::take).unwrap_or_default());
+        kernel.source.pack(call, variant::bind, &mut bytes)?;
+        let code = kernel.loaded(self, kernel.source.choose(geometry, &bytes, is_checked), is_idle)?;
+        code.complete(&mut bytes)?;
+        Ok(Ready { code, geometry, bytes })
+    }
+
+    /// How many blocks of a cooperative launch one multiprocessor holds.
+    pub(crate) fn blocks_per_multiprocessor(
         &self,
         call: &dyn KernelCall,
-        block: Dim3,
-        may_wait: &dyn Fn() -> bool,
-    ) -> Result<LoadedKernel> {
-        self.kernel(call)?.variant(self, nvrtc::shape(block), may_wait)
+        geometry: Geometry,
+        is_idle: &dyn Fn() -> bool,
+    ) -> Result<u32> {
+        let kernel = self.kernel(call)?;
+        let code =
+            kernel.loaded(self, kernel.source.for_shape(nvrtc::shape(geometry.block)), Some(is_idle))?;
+        code.blocks_per_multiprocessor(geometry.block, geometry.shared_bytes)
     }
 
-    /// The driver's attribute with this number, of the kernel's code for blocks of any shape.
+    /// The driver's attribute with this number, of the kernel's general code.
     pub(crate) fn attribute(&self, call: &dyn KernelCall, attribute: i32) -> Result<i32> {
-        self.kernel(call)?.for_any_shape(self)?.attribute(attribute)
+        self.kernel(call)?.load(self, Choice::GENERAL)?.attribute(attribute)
     }
 
     /// Brings what kernels know of allocations up to date, for the work that `stream` gets next.
@@ -83,19 +141,6 @@ impl GpuKernels {
     /// It never waits, and orders nothing between streams. The stream must not be capturing.
     pub fn sync_table(&self, stream: CUstream) -> Result<()> {
         self.control.sync(stream)
-    }
-
-    /// Enqueues a prepared kernel. The stream may be capturing.
-    ///
-    /// The caller keeps alive the memory that the kernel can reach, until it has run.
-    pub(crate) fn launch(
-        &self,
-        kernel: &LoadedKernel,
-        call: &mut dyn KernelCall,
-        geometry: Geometry,
-        stream: CUstream,
-    ) -> Result<()> {
-        kernel.launch(call, geometry, stream)
     }
 
     /// The first fault since the last one was taken. It does not use the driver.
@@ -108,23 +153,17 @@ impl GpuKernels {
         self.inbox.drain_output()
     }
 
-    fn kernel(&self, call: &dyn KernelCall) -> Result<Arc<Kernel>> {
+    fn kernel(&self, call: &dyn KernelCall) -> Result<&'static Kernel> {
         if let Some(kernel) =
             self.kernels.read().unwrap_or_else(PoisonError::into_inner).get(&call.instance())
         {
-            return Ok(kernel.clone());
+            return Ok(kernel);
         }
-        let program = Arc::new(nvrtc::cuda_program(call)?);
+        let source = Source::new(call)?;
         let mut kernels = self.kernels.write().unwrap_or_else(PoisonError::into_inner);
-        let new = || {
-            Arc::new(Kernel::new(
-                call.instance(),
-                self.inbox.register(program.clone()),
-                program,
-                self.architecture,
-            ))
-        };
-        Ok(kernels.entry(call.instance()).or_insert_with(new).clone())
+        Ok(kernels
+            .entry(call.instance())
+            .or_insert_with(|| Box::leak(Box::new(Kernel::new(source, self.architecture)))))
     }
 }
 

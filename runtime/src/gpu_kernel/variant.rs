@@ -1,6 +1,5 @@
 //! Compiled code in the driver's hands, and its launch.
 
-use std::any::TypeId;
 use std::ffi::{CString, c_int};
 use std::ptr::{null_mut, with_exposed_provenance};
 use std::sync::Arc;
@@ -9,14 +8,12 @@ use cuport_ir::cuda::Program;
 use cuport_ir::cuda::abi::{self, Binding, BoundPointer};
 
 use super::GpuKernels;
-use super::kernel::Kernel;
-use crate::call::{KernelCall, Leaf};
+use crate::Dim3;
 use crate::driver::{CUfunction, CUmodule, CUstream, Driver, call};
 use crate::error::{Code, Error, Result};
 use crate::launch::Geometry;
 use crate::memory::{self, Block, RawPtr, Space};
 use crate::symbol::Symbol;
-use crate::{Dim3, nvrtc};
 
 const _: () = assert!(abi::OFFSET_BITS == memory::OFFSET_BITS && abi::OFFSET_BIAS == memory::OFFSET_BIAS);
 
@@ -32,15 +29,10 @@ const RECURSION_BYTES: usize = 8 << 10;
 const STACK_MARGIN: usize = 2 << 10;
 
 /// A kernel that is ready to launch.
-#[derive(Clone)]
-pub struct LoadedKernel(Arc<Loaded>);
-
-struct Loaded {
+pub(super) struct LoadedKernel {
     driver: &'static Driver,
     function: CUfunction,
-    instance: TypeId,
     program: Arc<Program>,
-    shape: Option<[u32; 3]>,
     context: abi::Context,
     bindings: Vec<Bound>,
     max_dynamic_shared: usize,
@@ -52,13 +44,8 @@ enum Bound {
 }
 
 impl LoadedKernel {
-    pub(super) fn load(
-        gpu: &GpuKernels,
-        kernel: &Kernel,
-        shape: Option<[u32; 3]>,
-        image: &[u8],
-    ) -> Result<Self> {
-        let (driver, program) = (gpu.context.driver(), kernel.program.clone());
+    pub(super) fn load(gpu: &GpuKernels, program: Arc<Program>, image: &[u8]) -> Result<Self> {
+        let driver = gpu.context.driver();
         let (mut module, mut function) = (CUmodule::NULL, CUfunction::NULL);
         let entry = identifier(&program.entry);
         // SAFETY: the image is NVRTC's whole output, and the other pointers are to live values.
@@ -79,56 +66,49 @@ impl LoadedKernel {
             control: gpu.control.address(),
             mailbox: gpu.inbox.address(),
             slots: if program.needs_slots { gpu.control.slots_address()? } else { 0 },
-            kernel: kernel.number,
+            kernel: gpu.inbox.register(program.clone()),
             stack_bytes: if program.needs_stack { reserve_stack(driver, function)? } else { 0 },
         };
         let bindings = program.bindings.iter().map(|binding| Bound::new(driver, module, binding));
-        Ok(LoadedKernel(Arc::new(Loaded {
+        Ok(LoadedKernel {
             driver,
             function,
-            instance: kernel.instance,
             bindings: bindings.collect::<Result<_>>()?,
             program,
-            shape,
             context,
             max_dynamic_shared: max_dynamic_shared as usize,
-        })))
+        })
+    }
+
+    /// Fills in what comes before the arguments in the kernel's parameter.
+    pub(super) fn complete(&self, bytes: &mut [u8]) -> Result<()> {
+        self.context.write(bytes);
+        for (position, binding) in self.bindings.iter().enumerate() {
+            binding.pointer()?.bind(position, bytes);
+        }
+        Ok(())
     }
 
     pub(super) fn launch(
         &self,
-        call: &mut dyn KernelCall,
+        bytes: &mut [u8],
         Geometry { grid, block, shared_bytes, is_cooperative }: Geometry,
         stream: CUstream,
     ) -> Result<()> {
-        let Loaded { driver, function, program, max_dynamic_shared, .. } = &*self.0;
-        let refuse =
-            |cause: &str| Err(Error::new(Code::INVALID_VALUE, format!("kernel `{}`: {cause}", program.name)));
+        let LoadedKernel { driver, function, program, max_dynamic_shared, .. } = self;
         if shared_bytes > *max_dynamic_shared {
-            return refuse(&format!(
+            let cause = format!(
                 "{shared_bytes} bytes of dynamic shared memory pass its limit of {max_dynamic_shared}"
-            ));
+            );
+            return Err(Error::new(Code::INVALID_VALUE, format!("kernel `{}`: {cause}", program.name)));
         }
-        if call.instance() != self.0.instance
-            || self.0.shape.is_some_and(|shape| shape != nvrtc::shape(block))
-        {
-            return refuse("it was prepared for another call");
+        let start = bytes.as_mut_ptr();
+        let mut parameters = [start.cast(); 1 + abi::MAX_RESTRICTED];
+        for (parameter, &offset) in parameters[1..].iter_mut().zip(&program.restricted) {
+            *parameter = start.wrapping_add(offset).cast();
         }
-        let mut bytes = vec![0u8; program.parameters.size()];
-        let mut packer = program.parameters.pack(self.0.context, &mut bytes);
-        for binding in &self.0.bindings {
-            packer.pointer(binding.pointer()?);
-        }
-        call.visit_arguments(&mut |leaf| match leaf {
-            Leaf::Scalar(bytes) => packer.scalar(bytes),
-            Leaf::Pointer(pointer) => packer.pointer(bind(*pointer)),
-        });
-        if !packer.finish() {
-            return refuse("its arguments do not match its description");
-        }
-        let (mut parameters, shared) = ([bytes.as_mut_ptr().cast()], shared_bytes as u32);
-        let (g, b, list) = (grid, block, parameters.as_mut_ptr());
-        // SAFETY: the one parameter has the layout that the kernel was printed for, and the driver copies it.
+        let (g, b, shared, list) = (grid, block, shared_bytes as u32, parameters.as_mut_ptr());
+        // SAFETY: the parameters have the layout and values that the code was planned for, and the driver copies them.
         unsafe {
             if is_cooperative {
                 return call!(
@@ -144,11 +124,11 @@ impl LoadedKernel {
     }
 
     pub(super) fn attribute(&self, number: c_int) -> Result<i32> {
-        attribute(self.0.driver, self.0.function, number)
+        attribute(self.driver, self.function, number)
     }
 
     pub(crate) fn blocks_per_multiprocessor(&self, block: Dim3, shared_bytes: usize) -> Result<u32> {
-        let (Loaded { driver, function, .. }, mut blocks, threads) = (&*self.0, 0, block.count() as c_int);
+        let (LoadedKernel { driver, function, .. }, mut blocks, threads) = (self, 0, block.count() as c_int);
         // SAFETY: the function is loaded, and the pointer is to a live integer.
         unsafe {
             call!(
@@ -193,7 +173,7 @@ impl Bound {
     }
 }
 
-fn bind(pointer: RawPtr) -> BoundPointer {
+pub(super) fn bind(pointer: RawPtr) -> BoundPointer {
     let (base, length) = pointer.device_slot().map_or((0, 0), |slot| (slot.device_address, slot.len));
     BoundPointer { base, length, address: pointer.address() }
 }

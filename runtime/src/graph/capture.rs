@@ -107,6 +107,12 @@ fn find<'a>(captures: &'a mut [Capture], queue: &Queue) -> Result<Option<(&'a mu
     Ok(captures.iter_mut().find_map(|capture| capture.lane_of(queue).map(|lane| (capture, lane))))
 }
 
+/// Whether work for `queue` may go into a capture, or spoil one.
+pub(crate) fn may_capture(queue: &Queue) -> bool {
+    let concerns = |capture: &Capture| queue.kind == Kind::Legacy || capture.lane_of(queue).is_some();
+    with_captures(|captures| Ok(captures.iter().any(concerns))).unwrap_or(true)
+}
+
 /// Adds `operation` to the capture of `queue`, if it has one.
 pub(crate) fn capture_operation(queue: &Queue, operation: &Operation) -> Result<bool> {
     with_captures(|captures| {

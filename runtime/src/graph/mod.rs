@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 
 pub use capture::{CaptureMode, CaptureStatus};
 pub(crate) use capture::{
-    CapturePoint, abandon_capture, capture_operation, capture_record, capture_wait, refuse_allocation,
-    refuse_captured_event, refuse_device_wait, refuse_on_stream,
+    CapturePoint, abandon_capture, capture_operation, capture_record, capture_wait, may_capture,
+    refuse_allocation, refuse_captured_event, refuse_device_wait, refuse_on_stream,
 };
 pub(crate) use native::destroy_spent;
 

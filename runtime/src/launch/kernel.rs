@@ -5,11 +5,11 @@ use std::sync::Mutex;
 use super::geometry::Geometry;
 use crate::call::{KernelCall, Leaf};
 use crate::cpu::{self, cooperation};
-use crate::device::{DeviceHandle, DeviceState};
+use crate::device::{DeviceHandle, DeviceState, Gpu};
 use crate::driver::CUstream;
 use crate::error::{Code, Error, Result};
 use crate::foreign;
-use crate::gpu_kernel::{GpuKernels, LoadedKernel};
+use crate::gpu_kernel::{GpuKernels, Ready};
 use crate::schedule::lock;
 use crate::stream::Mark;
 
@@ -24,7 +24,7 @@ enum Runnable {
     Gpu {
         device: DeviceHandle,
         kernels: &'static GpuKernels,
-        prepared: LoadedKernel,
+        is_checked: bool,
         call: Mutex<Box<dyn KernelCall>>,
     },
 }
@@ -34,6 +34,7 @@ impl Kernel {
     pub(super) fn new(
         mut call: Box<dyn KernelCall>,
         geometry: Geometry,
+        is_checked: bool,
         device: DeviceHandle,
     ) -> Result<Kernel> {
         if let Some(call) = call.foreign() {
@@ -46,7 +47,7 @@ impl Kernel {
                     format!("cannot launch `{}`: the CPU holds {most} such blocks at once", call.name());
                 return Err(Error::new(Code::COOPERATIVE_LAUNCH_TOO_LARGE, cause));
             }
-            super::rehearsal::compile_if_asked(&*call, geometry.block)?;
+            super::rehearsal::compile_if_asked(&mut *call, geometry, is_checked, false)?;
             call.visit_arguments(&mut |leaf| {
                 if let Leaf::Pointer(pointer) = leaf {
                     *pointer = pointer.bind();
@@ -55,10 +56,8 @@ impl Kernel {
             return Ok(Kernel { geometry, code: Runnable::Cpu(call) });
         };
         let kernels = gpu.kernels()?;
-        gpu.enter()?;
-        let is_idle = || device.0.registry.snapshot().iter().all(Mark::is_reached);
-        let prepared = device.as_current(|| kernels.prepare(&*call, geometry.block, &is_idle))?;
-        Ok(Kernel { geometry, code: Runnable::Gpu { device, kernels, prepared, call: Mutex::new(call) } })
+        ready(&mut *call, geometry, is_checked, device, gpu)?;
+        Ok(Kernel { geometry, code: Runnable::Gpu { device, kernels, is_checked, call: Mutex::new(call) } })
     }
 
     pub fn run(&self, device: &DeviceState) {
@@ -75,18 +74,46 @@ impl Kernel {
         if let Runnable::Foreign(ready) = &self.code {
             return ready.launch(self.geometry, stream);
         }
-        let Runnable::Gpu { device, kernels, prepared, call } = &self.code else {
+        let Runnable::Gpu { device, kernels, is_checked, call } = &self.code else {
             return Err(Code::INVALID_DEVICE_FUNCTION.into());
         };
-        device.as_current(|| kernels.launch(prepared, &mut **lock(call), self.geometry, stream))
+        device
+            .as_current(|| kernels.prepare(&mut **lock(call), self.geometry, *is_checked, None))?
+            .issue(stream)
     }
+}
 
-    pub(super) fn blocks_per_multiprocessor(&self) -> Result<u32> {
-        let Geometry { block, shared_bytes, .. } = self.geometry;
-        match &self.code {
-            Runnable::Cpu(_) => Ok(cooperation::max_blocks_per_core(block.count()) as u32),
-            Runnable::Foreign(ready) => ready.blocks_per_multiprocessor(block, shared_bytes),
-            Runnable::Gpu { prepared, .. } => prepared.blocks_per_multiprocessor(block, shared_bytes),
-        }
+/// Packs a launch for a GPU. This compiles and loads the kernel if it has to.
+pub(super) fn ready(
+    call: &mut dyn KernelCall,
+    geometry: Geometry,
+    is_checked: bool,
+    device: DeviceHandle,
+    gpu: &Gpu,
+) -> Result<Ready> {
+    super::rehearsal::compile_if_asked(call, geometry, is_checked, true)?;
+    let kernels = gpu.kernels()?;
+    gpu.enter()?;
+    device.as_current(|| kernels.prepare(call, geometry, is_checked, Some(&|| is_idle(device))))
+}
+
+pub(super) fn blocks_per_multiprocessor(
+    call: &dyn KernelCall,
+    geometry: Geometry,
+    device: DeviceHandle,
+) -> Result<u32> {
+    if let Some(call) = call.foreign() {
+        return foreign::Ready::new(call, device)?
+            .blocks_per_multiprocessor(geometry.block, geometry.shared_bytes);
     }
+    let Some(gpu) = device.0.gpu() else {
+        return Ok(cooperation::max_blocks_per_core(geometry.block.count()) as u32);
+    };
+    let kernels = gpu.kernels()?;
+    gpu.enter()?;
+    device.as_current(|| kernels.blocks_per_multiprocessor(call, geometry, &|| is_idle(device)))
+}
+
+fn is_idle(device: DeviceHandle) -> bool {
+    device.0.registry.snapshot().iter().all(Mark::is_reached)
 }

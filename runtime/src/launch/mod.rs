@@ -3,11 +3,13 @@
 mod geometry;
 mod kernel;
 mod rehearsal;
+mod spares;
 mod survey;
 mod trace;
 
 use std::sync::{Arc, LazyLock};
 
+use cuport_ir::cuda::Program;
 pub(crate) use geometry::Geometry;
 pub(crate) use kernel::Kernel;
 
@@ -16,9 +18,10 @@ use crate::call::{KernelCall, Leaf};
 use crate::device::DeviceHandle;
 use crate::error::Result;
 use crate::event::{Event, Record, Timing};
+use crate::gpu_kernel::Source;
 use crate::memory::{Block, RawPtr, Space};
 use crate::stream::{Action, Operation, Stream};
-use crate::{Dim3, raw};
+use crate::{Dim3, graph, raw};
 
 // A kernel may be given a pointer that it cannot use, as long as it does not. These stand in for
 // such pointers, so that a use is the same fault on both back ends, whenever it runs.
@@ -41,23 +44,24 @@ pub struct Launch {
     allocations: Vec<Arc<Allocation>>,
     shared_bytes: usize,
     is_cooperative: bool,
+    is_checked: bool,
     stream: Option<Stream>,
 }
 
 impl Launch {
     /// Wraps a call; `#[kernel]` functions do this.
     pub fn new(call: impl KernelCall) -> Self {
-        Launch::from_boxed(Box::new(call))
+        Launch::from_boxed(spares::boxed(call))
     }
 
     fn from_boxed(mut call: Box<dyn KernelCall>) -> Self {
-        let mut allocations = Vec::new();
+        let mut allocations = spares::list();
         visit_pointers(&mut *call, |pointer| match Allocation::of(*pointer) {
             Some(allocation) => allocations.push(allocation),
             None if raw::is_freed(*pointer) => *pointer = *FREED,
             None => {}
         });
-        Launch { call, allocations, shared_bytes: 0, is_cooperative: false, stream: None }
+        Launch { call, allocations, shared_bytes: 0, is_cooperative: false, is_checked: true, stream: None }
     }
 
     /// Gives each block this many bytes of dynamic shared memory.
@@ -71,12 +75,30 @@ impl Launch {
         Launch { is_cooperative: true, ..self }
     }
 
+    /// Leaves out the checks of bounds and alignment on a GPU. The CPU still makes them.
+    ///
+    /// # Safety
+    ///
+    /// Every access and array index of this launch must be one that the checks would pass.
+    pub unsafe fn unchecked(self) -> Self {
+        Launch { is_checked: false, ..self }
+    }
+
+    /// The CUDA that a GPU would run if this were the kernel's first launch, instead of launching it.
+    /// It needs no GPU and no NVRTC.
+    pub fn gpu_program(mut self, grid: impl Into<Dim3>, block: impl Into<Dim3>) -> Result<Arc<Program>> {
+        let (device, geometry) = (self.target()?.device(), self.geometry(grid.into(), block.into()));
+        geometry.check(self.call.name(), &device.0.limits()?)?;
+        let source = Source::new(&*self.call)?;
+        source.program(source.rehearse(&mut *self.call, geometry, self.is_checked)?)
+    }
+
     /// How many blocks of this shape one multiprocessor holds at once, instead of launching the kernel.
     pub fn blocks_per_multiprocessor(self, block: impl Into<Dim3>) -> Result<u32> {
         let (device, geometry) = (self.target()?.device(), self.geometry(Dim3::default(), block.into()));
         device.0.check()?;
         geometry.check(self.call.name(), &device.0.limits()?)?;
-        Kernel::new(self.call, geometry, device)?.blocks_per_multiprocessor()
+        kernel::blocks_per_multiprocessor(&*self.call, geometry, device)
     }
 
     /// The attribute of the compiled kernel that `CUfunction_attribute` gives this number. The CPU has none.
@@ -98,12 +120,22 @@ impl Launch {
     }
 
     /// Enqueues a grid of blocks of threads. A fault is the error of a later synchronisation.
-    pub fn launch(self, grid: impl Into<Dim3>, block: impl Into<Dim3>) -> Result<()> {
+    pub fn launch(mut self, grid: impl Into<Dim3>, block: impl Into<Dim3>) -> Result<()> {
         if let Some(trace) = &*trace::TRACE {
             return trace.launch(self, grid.into(), block.into());
         }
-        let (stream, operation) = self.prepare(grid.into(), block.into())?;
-        stream.enqueue(operation).map(drop)
+        let (stream, geometry) = self.admit(grid.into(), block.into())?;
+        let device = stream.device();
+        let Some(gpu) =
+            device.0.gpu().filter(|_| self.call.foreign().is_none() && !graph::may_capture(stream.queue()))
+        else {
+            return stream.enqueue(self.into_operation(geometry, device)?).map(drop);
+        };
+        // Nothing needs the call once a GPU's stream has it, so this way allocates nothing.
+        let mut ready = kernel::ready(&mut *self.call, geometry, self.is_checked, device, gpu)?;
+        stream.queue().submit_kernels(&self.allocations, || (), |_, stream| ready.issue(stream))?;
+        spares::keep(self.call, self.allocations);
+        Ok(())
     }
 
     /// Launches between two events, which leave out the time to compile the kernel.
@@ -112,18 +144,20 @@ impl Launch {
         stream.timed(|| stream.enqueue(operation).map(drop))
     }
 
-    /// Compiles the kernel for blocks of this shape on another thread, instead of launching it.
+    /// Compiles the code for this launch on another thread, instead of launching it.
     ///
     /// A failure, with the compiler's log, is the error of the event and of streams that wait for it.
-    pub fn compile(self, block: impl Into<Dim3>) -> Result<Event> {
+    pub fn compile(self, grid: impl Into<Dim3>, block: impl Into<Dim3>) -> Result<Event> {
         let device = self.target()?.device();
         device.0.check()?;
-        let (geometry, call) = (self.geometry(Dim3::default(), block.into()), self.call);
+        let geometry = self.geometry(grid.into(), block.into());
+        let Launch { mut call, allocations, is_checked, .. } = self;
         geometry.check(call.name(), &device.0.limits()?)?;
         let kernels = device.0.gpu().map(|gpu| gpu.kernels()).transpose()?;
         let record = Record::background(move || match kernels {
             _ if let Some(call) = call.foreign() => crate::foreign::Ready::new(call, device).map(drop),
-            Some(kernels) => kernels.compile(&*call, geometry.block),
+            // The code depends on the allocations, which must last until it is chosen.
+            Some(kernels) => kernels.compile(&mut *call, geometry, is_checked).map(|()| drop(allocations)),
             // rustc has compiled it for the CPU. What is left is to see whether it could run on a GPU.
             None => crate::nvrtc::cuda_program(&*call).map(drop),
         })?;
@@ -149,6 +183,18 @@ impl Launch {
     }
 
     fn prepare(mut self, grid: Dim3, block: Dim3) -> Result<(Stream, Operation)> {
+        let (stream, geometry) = self.admit(grid, block)?;
+        let operation = self.into_operation(geometry, stream.device())?;
+        Ok((stream, operation))
+    }
+
+    fn into_operation(self, geometry: Geometry, device: DeviceHandle) -> Result<Operation> {
+        let kernel = Kernel::new(self.call, geometry, self.is_checked, device)?;
+        Ok(Operation::new(Action::Kernel(kernel), self.allocations))
+    }
+
+    /// Checks the launch against its device, and settles what memory it can reach.
+    fn admit(&mut self, grid: Dim3, block: Dim3) -> Result<(Stream, Geometry)> {
         let stream = self.target()?;
         let (device, geometry) = (stream.device(), self.geometry(grid, block));
         device.0.check()?;
@@ -165,8 +211,7 @@ impl Launch {
             self.allocations.iter().for_each(|allocation| allocation.expose());
             self.allocations.extend(by_address.cloned());
         }
-        let kernel = Kernel::new(self.call, geometry, device)?;
-        Ok((stream, Operation::new(Action::Kernel(kernel), self.allocations)))
+        Ok((stream, geometry))
     }
 }
 

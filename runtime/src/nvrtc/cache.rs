@@ -5,6 +5,7 @@
 
 use std::fs::{self, DirBuilder, File};
 use std::hash::{DefaultHasher, Hasher};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -64,6 +65,32 @@ impl Cache {
         Some(Cache { folder, max_bytes })
     }
 
+    /// The folder, if it is there and only those who could replace the program can write to it.
+    pub fn beside_program(folder: PathBuf) -> Option<Cache> {
+        let metadata = folder.metadata().ok()?;
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::MetadataExt;
+            let owner = std::env::current_exe().and_then(fs::metadata).ok()?.uid();
+            // SAFETY: `geteuid` has no preconditions.
+            let trusted = [0, owner, unsafe { libc::geteuid() }];
+            let both = [metadata, folder.parent()?.metadata().ok()?];
+            if both.iter().any(|metadata| !trusted.contains(&metadata.uid()) || metadata.mode() & 0o022 != 0)
+            {
+                return None;
+            }
+        }
+        Some(Cache { folder, max_bytes: u64::MAX })
+    }
+
+    pub fn create_beside_program(folder: &Path) -> io::Result<Cache> {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o755);
+        builder.recursive(true).create(folder)?;
+        Cache::beside_program(folder.into()).ok_or_else(|| io::Error::other("other users can write to it"))
+    }
+
     pub fn get(&self, key: &str) -> Option<Vec<u8>> {
         let path = self.path(key);
         let entry = fs::read(&path).ok()?;
@@ -77,15 +104,19 @@ impl Cache {
     }
 
     pub fn put(&self, key: &str, image: &[u8]) {
+        let _ = self.write(key, image);
+        self.trim();
+    }
+
+    pub fn write(&self, key: &str, image: &[u8]) -> io::Result<()> {
         static WRITES: AtomicU64 = AtomicU64::new(0);
         let rest = [&labelled(key), image].concat();
         let writer = format!("{}-{}", std::process::id(), WRITES.fetch_add(1, Ordering::Relaxed));
         let partial = self.folder.join(format!("partial-{writer}.{EXTENSION}"));
         let written = fs::write(&partial, [&hash(&rest).to_le_bytes(), rest.as_slice()].concat());
-        if written.and_then(|()| fs::rename(&partial, self.path(key))).is_err() {
-            let _ = fs::remove_file(&partial);
-        }
-        self.trim();
+        written
+            .and_then(|()| fs::rename(&partial, self.path(key)))
+            .inspect_err(|_| _ = fs::remove_file(&partial))
     }
 
     fn path(&self, key: &str) -> PathBuf {

@@ -6,6 +6,7 @@ mod cache;
 mod library;
 mod locate;
 mod options;
+mod precompiled;
 
 pub use options::{FloatOptions, float_options, set_float_options};
 
@@ -27,12 +28,25 @@ pub fn version() -> Result<(u32, u32)> {
     Ok(Nvrtc::get()?.version)
 }
 
-/// The kernel as CUDA C++, with what a launch needs to know about it.
+/// The kernel as CUDA C++ for any launch, with what a launch needs to know about it.
 pub fn cuda_program(call: &dyn KernelCall) -> Result<Program> {
-    call.describe().and_then(|module| cuda::print(&module)).map_err(|cause| {
-        let message = format!("kernel `{}` cannot run on a GPU: {cause}", call.name());
-        Error::new(Code::INVALID_DEVICE_FUNCTION, message)
-    })
+    call.describe().and_then(|module| cuda::print(&module)).map_err(|cause| unfit(call.name(), cause))
+}
+
+pub(crate) fn unfit(kernel: &str, cause: String) -> Error {
+    Error::new(Code::INVALID_DEVICE_FUNCTION, format!("kernel `{kernel}` cannot run on a GPU: {cause}"))
+}
+
+/// Whether kernels can run on a GPU of this architecture; if not, the error says what to install.
+pub(crate) fn check(architecture: u32) -> Result<()> {
+    precompiled::usable(architecture).next().map_or_else(|| version().map(drop), |_| Ok(()))
+}
+
+/// Compiles a kernel, and keeps it beside the program.
+pub(crate) fn precompile(program: &Program, architecture: u32) -> Result<()> {
+    let (source, floats) = (program.source(None), float_options());
+    let image = compile_with(&program.name, &source, architecture, floats, Extras::default())?;
+    precompiled::keep(architecture, &format!("{floats:?}\n{source}"), &image)
 }
 
 /// The whole CUDA C++ of a kernel, for blocks of one shape or, with `None`, of any.
@@ -45,11 +59,13 @@ pub fn compile_kernel(call: &dyn KernelCall, block: Option<Dim3>, architecture: 
     compile(call.name(), &cuda_source(call, block)?, architecture, float_options())
 }
 
-/// Compiles CUDA C++ to a cubin, or fetches it from the disk cache. Errors mention `name`.
+/// Compiles CUDA C++ to a cubin, or fetches it from beside the program or from the disk cache. Errors mention `name`.
 ///
 /// For a GPU that is newer than NVRTC, the result is PTX with a final NUL, which the driver compiles.
 pub fn compile(name: &str, source: &str, architecture: u32, floats: FloatOptions) -> Result<Vec<u8>> {
-    compile_with(name, source, architecture, floats, Extras::default())
+    let kept =
+        precompiled::usable(architecture).find_map(|folder| folder.get(&format!("{floats:?}\n{source}")));
+    kept.map_or_else(|| compile_with(name, source, architecture, floats, Extras::default()), Ok)
 }
 
 /// What source that cuport did not print may need.
@@ -106,7 +122,9 @@ pub(crate) fn compile_with(
     let is_native = target == architecture;
     let mut options =
         vec![format!("--gpu-architecture={}_{target}", if is_native { "sm" } else { "compute" })];
-    options.extend(["--std=c++17", "--device-int128", "--disable-warnings"].map(String::from));
+    options.extend(
+        ["--std=c++17", "--device-int128", "--disable-warnings", "--generate-line-info"].map(String::from),
+    );
     options.extend(floats.flags());
     options.extend_from_slice(extras.options);
 

@@ -69,16 +69,17 @@ impl GpuQueue {
     /// Lets `operation` add to the stream, and gives its number. No lock is held, since it may block.
     pub fn issue(
         &self,
-        touched: Vec<u64>,
+        touched: impl Iterator<Item = u64> + Clone,
         operation: impl FnOnce(&Driver, CUstream) -> Result<()>,
     ) -> Result<u64> {
         let driver = self.context.enter()?;
         let mut fences = lock(&self.fences);
         // Waiting for an allocation must not mean waiting for later work that leaves it alone.
-        if !fences.last_touched.iter().all(|allocation| touched.contains(allocation)) {
+        if !fences.last_touched.iter().all(|&last| touched.clone().any(|allocation| allocation == last)) {
             self.fence(&mut fences, self.submitted())?;
         }
-        fences.last_touched = touched;
+        fences.last_touched.clear();
+        fences.last_touched.extend(touched);
         drop(fences);
         // A failed operation may have enqueued a part of itself, so it is counted too.
         let issued = operation(driver, self.stream());

@@ -78,7 +78,7 @@ impl Queue {
             Engine::Cpu(list) => self.push(list, on_cpu)?,
             Engine::Gpu(queue) => {
                 self.seal_legacy()?;
-                let tracked = touched.iter().filter_map(|allocation| allocation.tracking_id()).collect();
+                let tracked = touched.iter().filter_map(|allocation| allocation.tracking_id());
                 self.mark(self.note(queue.issue(tracked, on_gpu))?)
             }
         };

@@ -98,7 +98,7 @@ fn set_to_nine(cell: PtrMut<u32>) {
 fn a_stream_can_wait_for_a_compilation() -> Result<()> {
     let _device = device()?;
     let (stream, buffer) = (Stream::new()?, Buffer::<u32>::zeroed(1)?);
-    let compiled = set_to_nine(&buffer).compile(1)?;
+    let compiled = set_to_nine(&buffer).compile(1, 1)?;
     stream.wait(&compiled)?;
     stream.synchronize()?;
     assert!(compiled.query()?);
@@ -132,7 +132,7 @@ unsafe impl KernelCall for Broken {
 #[test]
 fn a_failed_compilation_reaches_what_depends_on_it() -> Result<()> {
     let _device = device()?;
-    let (stream, compiled) = (Stream::new()?, Launch::new(Broken).compile(1)?);
+    let (stream, compiled) = (Stream::new()?, Launch::new(Broken).compile(1, 1)?);
     stream.wait(&compiled)?;
     let continued = stream.event()?.then(|status| status)?;
     for result in [compiled.synchronize(), block_on(&compiled), continued.wait(), stream.synchronize()] {

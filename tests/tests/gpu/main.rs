@@ -5,8 +5,10 @@ mod arithmetic;
 mod faults;
 mod foreign;
 mod launches;
+mod overhead;
 mod pointers;
 mod printing;
+mod proofs;
 mod source;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -105,3 +105,72 @@ fn a_cached_kernel_needs_no_compiler() {
     assert!(outputs.iter().all(|output| output.status.success()), "{outputs:?}");
     assert!(String::from_utf8_lossy(&outputs[1].stdout).contains("cudaErrorJitCompilerNotFound"));
 }
+
+#[test]
+fn machine_code_names_the_lines_of_rust() {
+    const FIRST: u32 = line!();
+    #[kernel]
+    fn store(out: PtrMut<i32>) {
+        if thread_idx().x == 3 {
+            out[1] = 77;
+        }
+    }
+    if !has_nvrtc() {
+        return;
+    }
+    let ptx =
+        String::from_utf8(nvrtc::compile_kernel(store(PtrMut::null()).call(), None, 9990).unwrap()).unwrap();
+    let file = ptx.lines().find(|line| line.contains(".file") && line.contains(file!())).unwrap();
+    let number = file.split_whitespace().nth(1).unwrap();
+    let before_store = ptx.split_once("77;").unwrap().0;
+    let place = before_store.lines().rfind(|line| line.contains(".loc\t")).unwrap();
+    assert!(place.contains(&format!("{number} {} ", FIRST + 4)), "{place}");
+}
+
+#[test]
+fn a_precompiled_program_needs_no_compiler() {
+    if std::env::var_os("CUPORT_TEST_CHILD").is_some() {
+        let length = std::env::var("CUPORT_TEST_CHILD").unwrap().parse().unwrap();
+        let (x, y) = (Buffer::from_slice(&vec![1.0; length]).unwrap(), Buffer::zeroed(length).unwrap());
+        let launch = || saxpy(length as i32, 2.0, &x, &y);
+        launch().launch(1, length as u32).unwrap();
+        assert_eq!(y.to_vec().unwrap(), vec![2.0; length]);
+        let source = launch().gpu_program(1, length as u32).unwrap().source(None);
+        let is_kept =
+            |architecture| nvrtc::compile("saxpy", &source, architecture, nvrtc::float_options()).is_ok();
+        return println!("GPU: {}, kept: {:?}", crate::on_gpu(), [75, 80, 86].map(is_kept));
+    }
+    if !has_nvrtc() {
+        return;
+    }
+    let folder =
+        std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("precompiled-{}", std::process::id()));
+    std::fs::create_dir_all(&folder).unwrap();
+    // A copy that this process had open for writing could not be run while other tests start processes.
+    let program = folder.join("program");
+    let copied =
+        std::process::Command::new("cp").arg(std::env::current_exe().unwrap()).arg(&program).status();
+    assert!(copied.unwrap().success());
+    let run = |length: &str, variables: &[(&str, &str)]| {
+        let mut child = std::process::Command::new(&program);
+        child.args(["source::a_precompiled_program_needs_no_compiler", "--exact", "--nocapture"]);
+        child.env_remove("CUPORT_DEVICE").env_remove("CUPORT_COMPILE_KERNELS").env("CUPORT_CACHE", "off");
+        let output = child.env("CUPORT_TEST_CHILD", length).envs(variables.iter().copied()).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    run("8", &[("CUPORT_DEVICE", "cpu"), ("CUPORT_PRECOMPILE", &format!("80,{}", architecture()))]);
+    let [same, other] = ["8", "9"].map(|length| run(length, &[("CUPORT_NVRTC", "/nonexistent")]));
+    std::fs::remove_dir_all(folder).unwrap();
+    // A launch that was not foreseen runs the general code.
+    for (printed, kept) in [(same, [false, true, true]), (other, [false; 3])] {
+        assert!(printed.contains(&format!("kept: {kept:?}")), "{printed}");
+        assert!(!crate::on_gpu() || printed.contains("GPU: true"), "{printed}");
+    }
+}
+
+/// That of the GPU in use, or one that the test does not ask about.
+fn architecture() -> i32 {
+    let attribute = |number| DeviceHandle::current().unwrap().attribute(number).unwrap();
+    if crate::on_gpu() { 10 * attribute(75) + attribute(76) } else { 90 }
+}

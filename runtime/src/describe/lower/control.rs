@@ -18,6 +18,12 @@ impl Lowering {
     pub(super) fn control(&mut self, expr: &'static Expr) -> Value {
         match *expr {
             Expr::Block(statements, tail) => self.scoped(|this| this.block(statements, tail)),
+            Expr::At(file, line, statement) => {
+                let outer = self.ir().set_line(Some((file, line)));
+                let value = self.value(statement);
+                self.ir().set_line(outer);
+                value
+            }
             Expr::Labelled(name, body) => self.labelled(TargetKind::Block, Some(name), body),
             Expr::Let(pattern, None) => {
                 self.declare(pattern);

@@ -149,6 +149,32 @@ impl Lowering {
         (self.ir().cast(span, wide), self.ir().cast(step, wide))
     }
 
+    /// The counter has another step to go while it is strictly before this. One comparison with a steady
+    /// value is what compilers can count the rounds from.
+    fn limit(&mut self, counter: &Counter, last: Value) -> Value {
+        let far = if counter.descends { counter.low } else { last };
+        let Some(step) = counter.step else { return far };
+        let ty = self.type_of(last);
+        let scalar = self.types.builder.types().scalar(ty).unwrap_or(Scalar::I32);
+        let least = u128::from(scalar.is_signed()) << (8 * scalar.size() - 1);
+        let never = self.ir().literal(scalar, if counter.descends { !least } else { least });
+        let (span, wide_step) = if counter.descends {
+            self.span_and_step(far, never, step)
+        } else {
+            self.span_and_step(never, far, step)
+        };
+        let (limit, has_room) =
+            (self.ir().bind("limit", never), self.ir().binary(BinaryOp::Ge, span, wide_step));
+        self.ir().begin_if(has_room);
+        let (step, one) = (self.ir().cast(step, ty), self.one(last));
+        let margin = self.ir().binary(BinaryOp::Sub, step, one);
+        let nearer =
+            self.ir().binary(if counter.descends { BinaryOp::Add } else { BinaryOp::Sub }, far, margin);
+        self.ir().store(limit, nearer);
+        self.ir().end();
+        self.ir().load(limit)
+    }
+
     fn count(
         &mut self,
         repeat: &'static Loop,
@@ -167,6 +193,7 @@ impl Lowering {
             let zero = self.ir().literal(Scalar::U64, 0);
             self.ir().bind("position", zero)
         });
+        let limit = last.map(|last| self.limit(counter, last));
         let variable = self.ir().bind("counter", last.filter(|_| counter.descends).unwrap_or(counter.low));
         let exit = self.ir().begin_loop(repeat.unroll);
         let current = self.ir().load(variable);
@@ -181,12 +208,9 @@ impl Lowering {
             this.round(repeat, exit, Some(round), outcome);
             this.ir().end();
         });
-        if let Some(last) = last {
-            let (low, high) = if counter.descends { (counter.low, current) } else { (current, last) };
-            let goes_on = match counter.step.map(|step| self.span_and_step(low, high, step)) {
-                Some((span, step)) => self.ir().binary(BinaryOp::Ge, span, step),
-                None => self.ir().binary(BinaryOp::Lt, low, high),
-            };
+        if let Some(limit) = limit {
+            let goes_on =
+                self.ir().binary(if counter.descends { BinaryOp::Gt } else { BinaryOp::Lt }, current, limit);
             self.ir().break_unless(goes_on, exit);
         }
         let (ty, step) = (self.type_of(current), counter.step.unwrap_or_else(|| self.one(current)));
