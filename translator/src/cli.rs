@@ -8,24 +8,23 @@ use clap::{Args, Parser};
 #[derive(Parser)]
 #[command(name = "cuport", version)]
 pub enum Command {
+    /// Say what would port and what would not, by file and function. Writes nothing
+    Assess(Assess),
     /// Translate a CUDA source file or project folder into a Cargo crate
+    #[command(after_help = "Exit status: 0 all is ported; 1 errors, or --check found drift; 2 wrong usage; \
+                            3 a partial port; 4 merge conflicts.")]
     Translate(Translate),
+    /// Run the original and the port, and compare their output, exit status and buffers
+    Verify(Verify),
     /// List the devices that a port would run on here
     Devices,
 }
 
+/// What every command that reads a project takes.
 #[derive(Args)]
-pub struct Translate {
-    /// A source file, or a folder to search for .cu, .cpp, .cc, .cxx and .c files
+pub struct Input {
+    /// A source file, or a folder to search for .cu, .cpp, .cc, .cxx and .c files. A cuport.toml there is read
     pub input: PathBuf,
-
-    /// Where the crate goes: a new or empty folder, or an earlier port
-    #[arg(short, long, value_name = "DIR")]
-    pub out: PathBuf,
-
-    /// Depend on the `runtime` folder of a cuport checkout, instead of carrying a copy in the crate
-    #[arg(long, value_name = "DIR")]
-    pub runtime: Option<PathBuf>,
 
     /// Take sources and flags from this file [default: the one in INPUT or INPUT/build]
     #[arg(long, value_name = "FILE")]
@@ -35,11 +34,126 @@ pub struct Translate {
     #[arg(long, conflicts_with = "compile_commands")]
     pub no_compile_commands: bool,
 
-    /// Save clang's syntax trees in this folder, for work on the translator
-    #[arg(long, value_name = "DIR", hide = true)]
-    pub keep_ast: Option<PathBuf>,
+    /// Print every step [default: only those of a long run]
+    #[arg(long)]
+    pub progress: bool,
 
     /// The flags that nvcc is given, such as -I, -D and --default-stream
     #[arg(last = true, value_name = "NVCC FLAGS")]
     pub flags: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Kernels {
+    /// Leave all kernels, or the named ones, as CUDA. They then need a GPU
+    #[arg(long, value_name = "NAME", num_args = 0..=1, value_delimiter = ',')]
+    pub keep_kernels: Option<Vec<String>>,
+}
+
+#[derive(Args)]
+pub struct Assess {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+
+    #[command(flatten)]
+    pub kernels: Kernels,
+
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub struct Translate {
+    /// Where the crate goes: a new or empty folder, or an earlier port, whose edits are kept
+    #[arg(short, long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+
+    /// Depend on the `runtime` folder of a cuport checkout, instead of carrying a copy in the crate
+    #[arg(long, value_name = "DIR")]
+    pub runtime: Option<PathBuf>,
+
+    /// Write a crate even if parts cannot be ported, with a marked stub for each
+    #[arg(long)]
+    pub partial: bool,
+
+    #[command(flatten)]
+    pub kernels: Kernels,
+
+    /// Add insta tests that pin what the port prints
+    #[arg(long)]
+    pub snapshot_tests: bool,
+
+    /// Write nothing, and fail if the port is not that of the present source
+    #[arg(long)]
+    pub check: bool,
+
+    /// Write nothing, and print what would change
+    #[arg(long)]
+    pub diff: bool,
+
+    /// Save clang's syntax trees in this folder, for work on the translator
+    #[arg(long, value_name = "DIR", hide = true)]
+    pub keep_ast: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// The folder of the port
+    #[arg(short, long, visible_alias = "port", value_name = "DIR")]
+    pub out: Option<PathBuf>,
+
+    /// Which program, if there are several
+    #[arg(long, value_name = "NAME")]
+    pub bin: Option<String>,
+
+    /// Run this executable as the port, instead of building it
+    #[arg(long, value_name = "FILE")]
+    pub binary: Option<PathBuf>,
+
+    /// Instead of building the original, use a folder that --record wrote, or a file with its output
+    #[arg(long, value_name = "PATH")]
+    pub recorded: Option<PathBuf>,
+
+    /// The original's exit status, where --recorded names a file
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub status: i32,
+
+    /// Save the original's output, exit status and launches in this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "recorded")]
+    pub record: Option<PathBuf>,
+
+    /// The programs' arguments, quoted as in a shell
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    pub args: Option<String>,
+
+    /// The programs' standard input
+    #[arg(long, value_name = "FILE")]
+    pub stdin: Option<PathBuf>,
+
+    /// Do not compare text that matches, such as '[0-9.]+ ms'. May be repeated
+    #[arg(long, value_name = "REGEX")]
+    pub mask: Vec<String>,
+
+    /// How far floats may differ, relative to the larger [default: 1e-4]
+    #[arg(long, value_name = "X")]
+    pub tolerance: Option<f64>,
+
+    /// How far floats may differ on top of that [default: 1e-6]
+    #[arg(long, value_name = "X")]
+    pub absolute: Option<f64>,
+
+    /// Do not compare the buffers of launches
+    #[arg(long)]
+    pub output_only: bool,
+
+    /// How long each run may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
+    pub timeout: u64,
+
+    #[command(flatten)]
+    pub input: Input,
 }

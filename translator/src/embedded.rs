@@ -1,7 +1,8 @@
 //! The runtime's sources, which a port carries unless it is told of a checkout.
 
-use cuport_translator::output::RuntimeSources;
 use include_dir::include_dir;
+
+use crate::output::RuntimeSources;
 
 pub static RUNTIME: RuntimeSources = RuntimeSources {
     manifest: include_str!("../../Cargo.toml"),

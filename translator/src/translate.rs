@@ -1,16 +1,21 @@
-//! The whole translation: sources, clang's trees, our IR, Rust, a crate on disk.
+//! A translation: what to port, the crate in memory, and the crate on disk.
 
 use std::path::{Path, PathBuf};
 
-use crate::clang::{Clang, Parsed, Vocabulary};
 use crate::diagnostic::Diagnostic;
-use crate::emit;
-use crate::front::{self, Lowered, Unit};
-use crate::output::{Binary, Destination, Port, Runtime};
+use crate::embedded;
+use crate::gaps::{self, Gap};
+use crate::kept::KeepKernels;
+use crate::mappings::Mappings;
+use crate::output::{CARRIED_FOLDER, Destination, Files, Plan, Port, Runtime, SnapshotTests};
 use crate::parallel::STACK_BYTES;
-use crate::project::{CompileCommands, Language, Project, Source};
+use crate::pipeline::Pipeline;
+use crate::progress::Progress;
+use crate::project::{CompileCommands, Project};
 
 /// What to translate, and where to.
+#[derive(Clone)]
+#[non_exhaustive]
 pub struct Request {
     /// A source file or a project's folder.
     pub input: PathBuf,
@@ -20,118 +25,122 @@ pub struct Request {
     pub runtime: Runtime,
     /// nvcc's flags. Paths in them are relative to the current folder.
     pub flags: Vec<String>,
+    /// Flags that come before those, with paths relative to the input's folder.
+    pub project_flags: Vec<String>,
     /// Where more flags come from.
     pub compile_commands: CompileCommands,
+    /// Whether to port around what cannot be ported.
+    pub partial: bool,
+    /// Which kernels stay CUDA.
+    pub keep_kernels: KeepKernels,
+    /// Tests to add to the crate.
+    pub snapshot_tests: Option<SnapshotTests>,
+    /// Users' own names and API mappings.
+    pub mappings: Mappings,
+    /// Who is told of each step.
+    pub progress: Progress,
     /// A folder to save clang's trees in.
     pub keep_ast: Option<PathBuf>,
 }
 
-/// Ports everything and gives the names of the binaries, or writes nothing and gives every error.
-pub fn translate(request: &Request, notes: &mut Vec<Diagnostic>) -> Result<Vec<String>, Vec<Diagnostic>> {
-    let outcome = on_big_stack(|| run(request, notes));
-    *notes = sorted(std::mem::take(notes));
-    outcome.map_err(sorted)
+/// A port in memory.
+pub struct Translation {
+    /// The crate.
+    pub port: Port,
+    /// The new text of the user's own files, when a Cargo project is ported in place.
+    pub rewritten: Files,
+    /// What a partial port lacks.
+    pub gaps: Vec<Gap>,
 }
 
-fn run(request: &Request, notes: &mut Vec<Diagnostic>) -> Result<Vec<String>, Vec<Diagnostic>> {
-    let project =
-        Project::find(&request.input, &request.out, &request.flags, &request.compile_commands, notes)?;
-    let destination = Destination::open(&request.out)?;
-    // Pruned headers are only faster: errors are always those that the whole headers give.
-    let mut quick_notes = Vec::new();
-    let quick = Vocabulary::of(&project).map(|words| lower(&project, Some(words), request, &mut quick_notes));
-    let (lowered, options) = match quick {
-        Some(Ok(done)) => {
-            notes.extend(quick_notes);
-            done
-        }
-        _ => lower(&project, None, request, notes)?,
-    };
-    let programs = to_rust(lowered, &options, notes)?;
-    let port = Port::new(&destination.name(), programs, &request.runtime)?;
-    destination.write(&port)?;
-    Ok(port.binaries)
-}
-
-fn lower(
-    project: &Project,
-    vocabulary: Option<Vocabulary>,
-    request: &Request,
-    notes: &mut Vec<Diagnostic>,
-) -> Result<(Lowered, emit::Options), Vec<Diagnostic>> {
-    let clang = Clang::find(vocabulary)?;
-    let parsed = clang.parse(project, notes)?;
-    if let Some(folder) = &request.keep_ast {
-        save_trees(&parsed, folder).map_err(|error| Diagnostic::about(folder, error.to_string()))?;
-    }
-    let options = emit_options(&parsed)?;
-    let mut units: Vec<Unit> = parsed
-        .into_iter()
-        .map(|unit| Unit {
-            path: unit.source.path.clone(),
-            host_json: unit.host_json,
-            device_json: unit.device_json,
-        })
-        .collect();
-    units.extend(clang.c_library(project)?.map(|(path, host_json)| Unit {
-        path,
-        host_json,
-        device_json: None,
-    }));
-    Ok((front::lower(&units, &clang.header_dir())?, options))
-}
-
-fn to_rust(
-    lowered: Lowered,
-    options: &emit::Options,
-    notes: &mut Vec<Diagnostic>,
-) -> Result<Vec<Binary>, Vec<Diagnostic>> {
-    notes.extend(lowered.notes);
-
-    let (mut binaries, mut errors) = (Vec::new(), Vec::new());
-    for (name, program) in lowered.programs {
-        match emit::emit(program, options) {
-            Ok(mut files) => {
-                notes.extend(emit::rustfmt(&mut files).err());
-                let files = files.into_iter().map(|file| (file.path, file.text.into_bytes())).collect();
-                binaries.push(Binary { name, files });
-            }
-            Err(more) => errors.extend(more),
+impl Request {
+    /// The defaults: everything is ported, and the crate carries the runtime.
+    pub fn new(input: impl Into<PathBuf>, out: impl Into<PathBuf>) -> Self {
+        Request {
+            input: input.into(),
+            out: out.into(),
+            runtime: Runtime::Carried(&embedded::RUNTIME),
+            flags: Vec::new(),
+            project_flags: Vec::new(),
+            compile_commands: CompileCommands::Search,
+            partial: false,
+            keep_kernels: KeepKernels::None,
+            snapshot_tests: None,
+            mappings: Mappings::default(),
+            progress: Progress::default(),
+            keep_ast: None,
         }
     }
-    if errors.is_empty() { Ok(binaries) } else { Err(errors) }
-}
 
-/// The settings that hold for a whole port, which its CUDA sources must therefore agree on.
-fn emit_options(parsed: &[Parsed<'_>]) -> Result<emit::Options, Diagnostic> {
-    let mut sources = parsed.iter().map(|unit| unit.source);
-    let mut cuda = sources.clone().filter(|source| source.language == Language::Cuda);
-    let Some(first) = cuda.next().or(sources.next()) else { return Ok(emit::Options::default()) };
-    let settings = |source: &Source| (source.flags.per_thread_default_stream, source.flags.floats);
-    if let Some(other) = cuda.find(|source| settings(source) != settings(first)) {
-        let cause = format!(
-            "its --default-stream or float flags differ from those of {}; a port has one setting, so pass it after `--`",
-            first.path.display()
-        );
-        return Err(Diagnostic::about(&other.path, cause));
+    /// Ports the input in memory, or gives every error. It writes nothing.
+    pub fn port(&self, notes: &mut Vec<Diagnostic>) -> Result<Translation, Vec<Diagnostic>> {
+        let outcome = on_big_stack(|| self.port_sources(notes));
+        *notes = sorted(std::mem::take(notes));
+        outcome.map_err(sorted)
     }
-    let (per_thread_default_stream, floats) = settings(first);
-    Ok(emit::Options { per_thread_default_stream, floats })
-}
 
-fn save_trees(parsed: &[Parsed<'_>], folder: &Path) -> std::io::Result<()> {
-    std::fs::create_dir_all(folder)?;
-    for unit in parsed {
-        let name = unit.source.path.file_name().unwrap_or_default().to_string_lossy();
-        std::fs::write(folder.join(format!("{name}.host.json")), &unit.host_json)?;
-        if let Some(json) = &unit.device_json {
-            std::fs::write(folder.join(format!("{name}.device.json")), json)?;
+    /// Ports the input, and decides what that does to the output folder. [`Destination::apply`] then does it.
+    pub fn plan(
+        &self,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Result<(Translation, Destination, Plan), Vec<Diagnostic>> {
+        self.destination()?;
+        let translation = self.port(notes)?;
+        // Opened again, since another run may have written there meanwhile.
+        let destination = self.destination()?;
+        let plan = destination.plan(&translation.port, &translation.rewritten)?;
+        Ok((translation, destination, plan))
+    }
+
+    fn destination(&self) -> Result<Destination, Diagnostic> {
+        Destination::open(&self.out)
+    }
+
+    pub(crate) fn project(&self, notes: &mut Vec<Diagnostic>) -> Result<Project, Vec<Diagnostic>> {
+        Project::find(
+            &self.input,
+            &self.out,
+            [&self.project_flags, &self.flags],
+            &self.compile_commands,
+            notes,
+        )
+    }
+
+    fn port_sources(&self, notes: &mut Vec<Diagnostic>) -> Result<Translation, Vec<Diagnostic>> {
+        let (project, mut gaps) = (self.project(notes)?, Vec::new());
+        let programs =
+            Pipeline { project: &project, request: self, extension: &mut () }.run(&mut gaps, notes)?;
+        let folder = self.out.canonicalize().or_else(|_| std::path::absolute(&self.out)).unwrap_or_default();
+        let mut port =
+            Port::new(&folder.file_name().unwrap_or_default().to_string_lossy(), programs, &self.runtime)?;
+        if self.keep_kernels != KeepKernels::None {
+            port.permit_unsafe();
         }
+        if let Some(tests) = &self.snapshot_tests {
+            port.add_snapshot_tests(tests);
+        }
+        if !gaps.is_empty() {
+            port.files.insert("GAPS.md".into(), gaps::listing(&gaps, &project.root).into_bytes());
+        }
+        Ok(Translation { port, rewritten: Files::new(), gaps })
     }
-    Ok(())
 }
 
-fn on_big_stack<T: Send>(
+impl Translation {
+    /// The port's Rust and CUDA sources as one text, each under its path, for a snapshot test.
+    pub fn snapshot(&self) -> String {
+        let is_source = |path: &Path| {
+            !path.starts_with(CARRIED_FOLDER) && path.extension().is_some_and(|it| it == "rs" || it == "cu")
+        };
+        let sources = self.port.files.iter().chain(&self.rewritten).filter(|(path, _)| is_source(path));
+        let section = |(path, bytes): (&PathBuf, &Vec<u8>)| {
+            format!("// ---- {} ----\n{}", path.display(), String::from_utf8_lossy(bytes))
+        };
+        sources.map(section).collect::<Vec<_>>().join("\n")
+    }
+}
+
+pub(crate) fn on_big_stack<T: Send>(
     work: impl FnOnce() -> Result<T, Vec<Diagnostic>> + Send,
 ) -> Result<T, Vec<Diagnostic>> {
     std::thread::scope(|scope| {
@@ -145,7 +154,7 @@ fn on_big_stack<T: Send>(
     })
 }
 
-fn sorted(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub(crate) fn sorted(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics.sort();
     diagnostics.dedup();
     diagnostics

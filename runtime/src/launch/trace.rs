@@ -1,4 +1,4 @@
-//! `CUPORT_TRACE=FILE`: writes down the buffers of each launch, before and after it, for `cuport verify`.
+//! `CUPORT_DUMP=FILE`: writes down the buffers of each launch, before and after it, for `cuport verify`.
 //!
 //! The format is documented in `docs/verifying.md`.
 
@@ -23,8 +23,8 @@ const MAX_BYTES: usize = 1 << 30;
 pub(super) struct Trace(Mutex<(File, usize)>);
 
 pub(super) static TRACE: LazyLock<Option<Trace>> = LazyLock::new(|| {
-    let file = File::create(std::env::var_os("CUPORT_TRACE")?);
-    let file = file.inspect_err(|error| report(&format!("cannot write the file of CUPORT_TRACE: {error}")));
+    let file = File::create(std::env::var_os("CUPORT_DUMP")?);
+    let file = file.inspect_err(|error| report(&format!("cannot write the file of CUPORT_DUMP: {error}")));
     Some(Trace(Mutex::new((file.ok()?, MAX_BYTES))))
 });
 

@@ -22,7 +22,7 @@ pub fn mend<'a>(files: impl Iterator<Item = &'a PathBuf>, prefix: &Path) -> io::
 }
 
 /// Only blanks move, so every other token keeps its offset.
-fn joined(source: &[u8]) -> Vec<u8> {
+pub fn joined(source: &[u8]) -> Vec<u8> {
     let mut text = source.to_vec();
     let (mut is_in_launch, mut is_in_string) = (false, false);
     for at in 0..source.len() {

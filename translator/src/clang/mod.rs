@@ -17,7 +17,9 @@ use std::sync::OnceLock;
 use tempfile::TempDir;
 
 use crate::diagnostic::Diagnostic;
+use crate::output::Files;
 use crate::parallel;
+use crate::progress::Progress;
 use crate::project::{Flags, Language, Project, Source};
 use branches::CompiledLines;
 use command::Side;
@@ -32,6 +34,8 @@ pub struct Clang {
     scratch: TempDir,
     /// What the headers are pruned to, if they are.
     vocabulary: Option<Vocabulary>,
+    /// The flags that make it read other text than is on disk.
+    replacements: Vec<String>,
 }
 
 /// The syntax trees of one translation unit.
@@ -61,7 +65,7 @@ impl Clang {
         let program = locate::locate().map_err(Diagnostic::general)?;
         let unpack = || {
             let scratch = TempDir::with_prefix_in("cuport-", std::env::temp_dir().canonicalize()?)?;
-            let clang = Self { program, scratch, vocabulary };
+            let clang = Self { program, scratch, vocabulary, replacements: Vec::new() };
             headers::unpack(&clang.header_dir(), clang.vocabulary.as_ref())?;
             Ok(clang)
         };
@@ -73,6 +77,18 @@ impl Clang {
         })
     }
 
+    /// Makes clang read these texts in place of their files'.
+    pub fn read_instead(&mut self, texts: Files) -> Result<(), Diagnostic> {
+        for (index, (file, text)) in texts.iter().enumerate() {
+            let copy = self.scratch.path().join(format!("replaced-{index}"));
+            std::fs::write(&copy, launches::joined(text))
+                .map_err(|error| Diagnostic::about(&copy, error.to_string()))?;
+            let pair = format!("{};{}", file.display(), copy.display());
+            self.replacements.extend(["-Xclang", "-remap-file", "-Xclang", &pair].map(String::from));
+        }
+        Ok(())
+    }
+
     /// Where our headers are.
     pub fn header_dir(&self) -> PathBuf {
         self.scratch.path().join("headers")
@@ -82,9 +98,12 @@ impl Clang {
     pub fn parse<'a>(
         &self,
         project: &'a Project,
+        progress: &Progress,
         notes: &mut Vec<Diagnostic>,
     ) -> Result<Vec<Parsed<'a>>, Vec<Diagnostic>> {
         let mut attempts = parallel::map(project.sources.len(), |index| {
+            let name = project.sources[index].path.file_name().unwrap_or_default().display();
+            progress.step(&format!("parsing {name} ({} of {})", index + 1, project.sources.len()));
             self.attempt(&project.sources[index], &project.root, index)
         });
         let is_foreseen = |file| self.vocabulary.as_ref().is_none_or(|known| known.files.contains(file));
@@ -144,8 +163,13 @@ impl Clang {
         let remapping = OnceLock::<Vec<String>>::new();
         let run = |side, output: &[&str]| {
             let mut command = command::build(&self.program, source, side, root, &headers, &include_list);
-            command.args(output).args(remapping.get().into_iter().flatten());
-            process::run(command).map_err(|failure| messages::explain(failure, &source.path, &headers))
+            let remapped = || remapping.get().into_iter().flatten().chain(&self.replacements);
+            command.args(output).args(remapped());
+            let tree = process::run(command)
+                .map_err(|failure| messages::explain(failure, &source.path, &headers))?;
+            Ok::<_, Vec<Diagnostic>>(
+                remapped().filter_map(|flag| flag.rsplit_once(';')).fold(tree, with_own_name),
+            )
         };
         let mut compiled = CompiledLines::default();
         let with_launches_mended = |errors| {
@@ -176,6 +200,12 @@ impl Clang {
         });
         Attempt { source, included: messages::included_files(&include_list, &headers), compiled, outcome }
     }
+}
+
+/// A tree names the copy that was read in place of a file. This puts the file's name back.
+fn with_own_name(tree: Vec<u8>, (file, copy): (&str, &str)) -> Vec<u8> {
+    let quoted = |path: &str| serde_json::Value::from(path).to_string();
+    String::from_utf8_lossy(&tree).replace(&quoted(copy), &quoted(file)).into_bytes()
 }
 
 const CUDA_ARCH: &str = "__CUDA_ARCH__";

@@ -1,6 +1,6 @@
 //! The state of lowering one program, its work queue and its errors.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::fmt::Display;
 
 use super::ast::{Ast, Node};
@@ -55,6 +55,8 @@ pub struct Tables<'a> {
     pub variadic_functions: HashSet<FunctionId>,
     /// The operand of every `throw`.
     pub throws: Option<Vec<Node<'a>>>,
+    /// The Rust that the user gives functions, by their qualified names.
+    pub users_mappings: BTreeMap<String, String>,
     pub has_try: Option<bool>,
     pub dispatchers: Vec<Dispatcher<'a>>,
     /// The classes whose tag some constructor stores.

@@ -17,12 +17,14 @@ mod source;
 mod template_origins;
 mod types;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use ast::{Ast, ReadError};
 use link::{Exports, Linked};
 use lowering::Lowering;
 use source::Sources;
+pub(crate) use source::lexer;
 use source::macros::Macros;
 
 use crate::diagnostic::Diagnostic;
@@ -75,10 +77,16 @@ fn read_trees(units: &[Unit]) -> Result<Vec<Ast<'_>>, Vec<Diagnostic>> {
 
 /// Lowers the units of a project, or says every place that cannot be ported.
 ///
+/// `api` holds the user's own mappings, by the names of functions.
+///
 /// It recurses over the syntax trees, so deeply nested code needs a large stack.
-pub fn lower(units: &[Unit], header_dir: &Path) -> Result<Lowered, Vec<Diagnostic>> {
+pub fn lower(
+    units: &[Unit],
+    header_dir: &Path,
+    api: &BTreeMap<String, String>,
+) -> Result<Lowered, Vec<Diagnostic>> {
     let trees = read_trees(units)?;
-    let lowered = lower_trees(units, &trees, header_dir);
+    let lowered = lower_trees(units, &trees, header_dir, api);
     crate::parallel::drop_all(trees);
     lowered
 }
@@ -87,6 +95,7 @@ fn lower_trees<'a>(
     units: &[Unit],
     trees: &'a [Ast<'a>],
     header_dir: &Path,
+    api: &BTreeMap<String, String>,
 ) -> Result<Lowered, Vec<Diagnostic>> {
     let paths: Vec<&Path> = units.iter().map(|unit| unit.path.as_path()).collect();
     let sources = Sources::read(&paths, trees, header_dir);
@@ -105,6 +114,7 @@ fn lower_trees<'a>(
         let linked = Linked::new(&exports, main);
         linked.trees.iter().for_each(|ast| is_linked[ast.unit] = true);
         let mut lowering = Lowering::new(&sources, &macros, &linked, &device_trees);
+        lowering.tables.users_mappings = api.clone();
         lowering.lower_roots();
         errors.append(&mut lowering.errors);
         notes.append(&mut lowering.notes);

@@ -1,47 +1,58 @@
-//! Writes a port whole or not at all, and never over anything that cuport did not write.
+//! Puts a port on disk so that a run can be killed at any moment.
+//!
+//! New files are staged, then the new record is, and then each is renamed into place. So a file of the port is
+//! always its old or its new self, and what is left in the staging folder tells which.
 
-use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use tempfile::TempDir;
-
-use super::record::{RECORD_NAME, Record, checksum};
-use super::{Files, Port};
+use super::plan::{Change, Plan};
+use super::record::{RECORD_NAME, Record};
 use crate::diagnostic::Diagnostic;
 
-const STAGING_PREFIX: &str = ".cuport-staging-";
+const STAGING: &str = ".cuport-staging";
+const STAGED_FILES: &str = ".cuport-staging/files";
+const STAGED_RECORD: &str = ".cuport-staging/record.json";
 
 /// An output folder that is absent, empty or an earlier port.
 pub struct Destination {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
     /// What cuport wrote there before.
-    earlier: Record,
+    pub(super) earlier: Record,
 }
 
 impl Destination {
     /// Checks that a port may go to `folder`. Writes nothing.
     pub fn open(folder: &Path) -> Result<Self, Diagnostic> {
+        let destination = Self::in_project(folder)?;
+        let mut entries = fs::read_dir(&destination.folder).into_iter().flatten().flatten();
+        if !destination.folder.join(RECORD_NAME).is_file()
+            && entries.any(|entry| entry.file_name() != STAGING)
+        {
+            let cause =
+                "the output folder holds something other than a port; give --out a new or empty folder";
+            return Err(Diagnostic::about(destination.folder, cause));
+        }
+        Ok(destination)
+    }
+
+    /// The same for a folder that may hold the user's files already.
+    pub fn in_project(folder: &Path) -> Result<Self, Diagnostic> {
         let unusable =
             |error| Diagnostic::about(folder, format!("cannot use this as the output folder: {error}"));
         let folder = folder.canonicalize().or_else(|_| std::path::absolute(folder)).map_err(unusable)?;
-        let is_empty = match fs::read_dir(&folder) {
-            Ok(mut entries) => entries.next().is_none(),
-            Err(error) if error.kind() == io::ErrorKind::NotFound && is_creatable(&folder) => true,
-            Err(error) => return Err(unusable(error)),
-        };
-        let record = folder.join(RECORD_NAME);
-        let earlier = if is_empty {
-            Record::default()
-        } else if record.is_file() {
-            Record::parse(&fs::read(&record).map_err(unusable)?)
-                .map_err(|cause| Diagnostic::about(&record, format!("{cause}; choose another --out")))?
-        } else {
-            let cause =
-                "the output folder holds something other than a port; give --out a new or empty folder";
-            return Err(Diagnostic::about(folder, cause));
-        };
-        Ok(Self { folder, earlier })
+        match fs::read_dir(&folder) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound || !is_creatable(&folder) => {
+                Err(unusable(error))
+            }
+            _ => Ok(Self { earlier: earlier_record(&folder)?, folder }),
+        }
+    }
+
+    /// The folder, as an absolute path.
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// The folder's own name.
@@ -49,89 +60,119 @@ impl Destination {
         self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Puts `port` there. Files that the user added stay; one that the user edited stops the run.
-    pub fn write(&self, port: &Port) -> Result<(), Vec<Diagnostic>> {
-        let touched: BTreeSet<&PathBuf> = self.earlier.files.keys().chain(port.files.keys()).collect();
-        let conflicts: Vec<_> =
-            touched.into_iter().filter_map(|path| self.conflict(path, &port.files)).collect();
-        if !conflicts.is_empty() {
-            return Err(conflicts);
-        }
-        self.install(port).map_err(|error| {
-            Diagnostic::about(&self.folder, format!("cannot write the port: {error}")).into()
-        })
+    /// Carries out a plan that [`Destination::plan`] made.
+    pub fn apply(&self, plan: &Plan) -> Result<(), Diagnostic> {
+        self.install(plan, usize::MAX)
+            .map_err(|error| Diagnostic::about(&self.folder, format!("cannot write the port: {error}")))
     }
 
-    /// Why writing or removing `relative` would lose something of the user's.
-    fn conflict(&self, relative: &Path, files: &Files) -> Option<Diagnostic> {
-        let path = self.folder.join(relative);
-        let mut inside = path.ancestors().take_while(|ancestor| *ancestor != self.folder);
-        if let Some(link) = inside.find(|ancestor| ancestor.is_symlink()) {
-            return Some(Diagnostic::about(
-                link,
-                "the port would be written through this link; choose another --out",
-            ));
+    /// Stops, as if killed, after `most` files.
+    fn install(&self, plan: &Plan, most: usize) -> io::Result<()> {
+        let at = |path: &str| self.folder.join(path);
+        fs::create_dir_all(&self.folder)?;
+        let lock = File::open(&self.folder)?;
+        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(io::Error::other("another run of cuport is writing there"));
         }
-        let cause = match (fs::read(&path), self.earlier.files.get(relative)) {
-            (Err(error), _) if error.kind() == io::ErrorKind::NotFound => return None,
-            (Err(error), _) => format!("this is in the way of the port ({error})"),
-            (Ok(bytes), _) if files.get(relative) == Some(&bytes) => return None,
-            (Ok(bytes), Some(written)) if checksum(&bytes) == *written => return None,
-            (Ok(_), Some(_)) => {
-                "this file was edited since cuport wrote it, and the edits would be lost".into()
+        let record = plan.record.to_bytes()?;
+        let was_killed = at(STAGING).symlink_metadata().is_ok();
+        let is_current = fs::read(at(RECORD_NAME)).is_ok_and(|old| old == record);
+        let is_untouched_project = plan.record.files.is_empty() && self.earlier.files.is_empty();
+        if plan.changes.is_empty() && !was_killed && (is_current || is_untouched_project) {
+            return Ok(());
+        }
+        plan.changes.iter().try_for_each(|change| self.expect_unchanged(change))?;
+        if at(STAGING).is_symlink() {
+            return Err(io::Error::other(format!("{STAGING} is a link")));
+        }
+        if at(STAGED_RECORD).exists() || !at(RECORD_NAME).exists() {
+            self.put(RECORD_NAME, &self.earlier.to_bytes()?)?;
+        }
+        remove_staging(&self.folder)?;
+
+        for Change { path, before, after } in &plan.changes {
+            let (staged, Some(after)) = (at(STAGED_FILES).join(path), after) else { continue };
+            let mut file = create(&staged)?;
+            file.write_all(after)?;
+            if before.is_some() {
+                file.set_permissions(self.folder.join(path).metadata()?.permissions())?;
+                // It may be about to hold the only copy of an edit.
+                file.sync_all()?;
             }
-            (Ok(_), None) => "cuport did not write this file, and the port needs its name".into(),
-        };
-        Some(Diagnostic::about(path, format!("{cause}; move it away or choose another --out")))
+        }
+        self.put(STAGED_RECORD, &record)?;
+        for (done, change) in plan.changes.iter().enumerate() {
+            if done == most {
+                return Ok(());
+            }
+            self.expect_unchanged(change)?;
+            self.replace(change)?;
+        }
+        if let Some(lock_file) =
+            plan.lock_file.as_ref().filter(|_| at("Cargo.lock").symlink_metadata().is_err())
+        {
+            self.put("Cargo.lock", lock_file)?;
+        }
+        fs::rename(at(STAGED_RECORD), at(RECORD_NAME))?;
+        remove_staging(&self.folder)
     }
 
-    fn install(&self, port: &Port) -> io::Result<()> {
-        // Files that stay the same are left alone, so that Cargo does not rebuild them.
-        let differs =
-            |path: &Path, bytes: &[u8]| !fs::read(self.folder.join(path)).is_ok_and(|old| old == bytes);
-        let record = Record::of(&port.files).to_bytes()?;
-        let mut changed: Vec<(&Path, &[u8])> =
-            port.files.iter().map(|(path, bytes)| (&**path, &**bytes)).collect();
-        if let Some(lock_file) = &port.lock_file
-            && self.folder.join("Cargo.lock").symlink_metadata().is_err()
-        {
-            changed.push((Path::new("Cargo.lock"), lock_file));
+    fn expect_unchanged(&self, change: &Change) -> io::Result<()> {
+        if self.read(&change.path).is_ok_and(|now| now == change.before) {
+            return Ok(());
         }
-        changed.push((Path::new(RECORD_NAME), &record));
-        changed.retain(|(path, bytes)| differs(path, bytes));
+        Err(io::Error::other(format!("{} changed during the run; translate again", change.path.display())))
+    }
 
-        // Staged on the destination's file system, so that only renames remain.
-        let existing = self.folder.ancestors().find(|folder| folder.exists()).unwrap_or(&self.folder);
-        let staging = TempDir::with_prefix_in(STAGING_PREFIX, existing)?;
-        let (new, old) = (staging.path().join("new"), staging.path().join("old"));
-        for (path, bytes) in &changed {
-            create_parent(&new.join(path))?;
-            fs::write(new.join(path), bytes)?;
+    fn replace(&self, Change { path, after, .. }: &Change) -> io::Result<()> {
+        let target = self.folder.join(path);
+        if after.is_some() {
+            create_parent(&target)?;
+            return fs::rename(self.folder.join(STAGED_FILES).join(path), target);
         }
-        if existing != self.folder {
-            return rename_all(&[(new, self.folder.clone())]);
-        }
-
-        let obsolete: Vec<&Path> = self
-            .earlier
-            .files
-            .keys()
-            .filter(|path| !port.files.contains_key(*path))
-            .map(|path| &**path)
-            .collect();
-        let replaced = obsolete.iter().copied().chain(changed.iter().map(|(path, _)| *path));
-        let renames: Vec<_> = replaced
-            .filter(|path| self.folder.join(path).exists())
-            .map(|path| (self.folder.join(path), old.join(path)))
-            .chain(changed.iter().map(|(path, _)| (new.join(path), self.folder.join(path))))
-            .collect();
-        rename_all(&renames)?;
-        for folder in obsolete.iter().flat_map(|path| path.ancestors().skip(1)) {
+        fs::remove_file(target)?;
+        for folder in path.ancestors().skip(1) {
             // Fails, as it should, unless the folder is now empty.
             let _ = fs::remove_dir(self.folder.join(folder));
         }
         Ok(())
     }
+
+    /// Writes a file whole or not at all.
+    fn put(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        let draft = self.folder.join(STAGING).join("draft");
+        let mut file = create(&draft)?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        fs::rename(draft, self.folder.join(path))
+    }
+}
+
+/// The folder's record, with the files that a killed run had already replaced.
+fn earlier_record(folder: &Path) -> Result<Record, Diagnostic> {
+    let read = |name: &str| {
+        let path = folder.join(name);
+        let record = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Record::default()),
+            Err(error) => Err(format!("cannot read this record ({error})")),
+            Ok(bytes) => Record::parse(&bytes),
+        };
+        record.map_err(|cause| Diagnostic::about(path, format!("{cause}; choose another --out")))
+    };
+    let (mut record, staged) = (read(RECORD_NAME)?, read(STAGED_RECORD)?);
+    for path in staged.files.keys().filter(|path| !folder.join(STAGED_FILES).join(path).exists()) {
+        record.adopt(&staged, path);
+    }
+    Ok(record)
+}
+
+/// The staged record goes first: without its files it would say that they had all been installed.
+fn remove_staging(folder: &Path) -> io::Result<()> {
+    let unless_absent = |outcome: io::Result<()>| {
+        outcome.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    };
+    unless_absent(fs::remove_file(folder.join(STAGED_RECORD)))?;
+    unless_absent(fs::remove_dir_all(folder.join(STAGING)))
 }
 
 /// Whether a missing `folder` can be made without landing on something that exists, as `new/..` would.
@@ -146,30 +187,53 @@ fn create_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
-/// Does every rename, or undoes those done.
-fn rename_all(renames: &[(PathBuf, PathBuf)]) -> io::Result<()> {
-    for (done, (from, to)) in renames.iter().enumerate() {
-        if let Err(error) = create_parent(to).and_then(|()| fs::rename(from, to)) {
-            for (from, to) in renames[..done].iter().rev() {
-                let _ = fs::rename(to, from);
-            }
-            return Err(error);
-        }
-    }
-    Ok(())
+fn create(path: &Path) -> io::Result<File> {
+    create_parent(path).and_then(|()| File::create(path))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::output::{Files, Port};
+
+    fn run(folder: &Path, names: &[&str], last_line: &str, most: usize) {
+        let files = names.iter().map(|name| (name.into(), format!("1\n2\n3\n{last_line}\n").into_bytes()));
+        let port = Port { binaries: Vec::new(), files: files.collect(), lock_file: None };
+        let destination = Destination::open(folder).unwrap();
+        let plan = destination.plan(&port, &Files::new()).unwrap();
+        assert_eq!(plan.conflicts, []);
+        destination.install(&plan, most).unwrap();
+    }
 
     #[test]
-    fn a_failed_rename_undoes_the_earlier_ones() {
+    fn runs_that_are_killed_at_any_point_lose_no_edit_and_leave_no_conflict() {
+        for (first_kill, second_kill) in (0..5).flat_map(|first| (0..5).map(move |second| (first, second))) {
+            let folder = tempfile::tempdir().unwrap();
+            let (at, names) = (folder.path(), ["a", "b", "c", "new"]);
+            run(at, &["a", "b", "c", "gone"], "first", first_kill);
+            run(at, &["a", "b", "c", "gone"], "first", usize::MAX);
+            ["a", "c"].iter().for_each(|name| fs::write(at.join(name), "mine\n2\n3\nfirst\n").unwrap());
+            run(at, &names, "second", first_kill);
+            run(at, &names, "third", second_kill);
+            run(at, &names, "fourth", usize::MAX);
+
+            let first_lines =
+                names.map(|name| fs::read_to_string(at.join(name)).unwrap().replace("\n2\n3\nfourth\n", ""));
+            assert_eq!(first_lines, ["mine", "1", "mine", "1"]);
+            assert_eq!(fs::read_dir(at).unwrap().count(), names.len() + 1);
+        }
+    }
+
+    #[test]
+    fn a_file_that_is_saved_during_the_run_is_not_replaced() {
         let folder = tempfile::tempdir().unwrap();
-        let at = |name: &str| folder.path().join(name);
-        fs::write(at("a"), "kept").unwrap();
-        assert!(rename_all(&[(at("a"), at("b")), (at("missing"), at("c"))]).is_err());
-        assert_eq!(fs::read_to_string(at("a")).unwrap(), "kept");
-        assert!(!at("b").exists());
+        run(folder.path(), &["a"], "first", usize::MAX);
+        let port =
+            Port { binaries: Vec::new(), files: [("a".into(), b"new".into())].into(), lock_file: None };
+        let destination = Destination::open(folder.path()).unwrap();
+        let plan = destination.plan(&port, &Files::new()).unwrap();
+        fs::write(folder.path().join("a"), "saved").unwrap();
+        assert!(destination.apply(&plan).unwrap_err().message.contains("changed during the run"));
+        assert_eq!(fs::read_to_string(folder.path().join("a")).unwrap(), "saved");
     }
 }

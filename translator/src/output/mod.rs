@@ -1,9 +1,12 @@
 //! Lays a port out as a Cargo crate and puts it on disk.
 
 mod destination;
+mod extras;
 mod libraries;
 mod manifest;
+mod merge;
 mod names;
+mod plan;
 mod record;
 mod runtime;
 
@@ -11,7 +14,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use destination::Destination;
+pub use extras::SnapshotTests;
+pub(crate) use names::cargo_name;
+pub use plan::{Change, Plan};
 pub use record::RECORD_NAME;
+pub(crate) use runtime::CARRIED_FOLDER;
 pub use runtime::{Runtime, RuntimeSources};
 
 use crate::diagnostic::Diagnostic;

@@ -25,6 +25,7 @@ pub struct RuntimeSources {
 }
 
 /// What a port depends on.
+#[derive(Clone)]
 pub enum Runtime {
     /// A checkout of cuport, by absolute paths.
     Checkout {

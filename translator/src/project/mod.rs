@@ -61,24 +61,29 @@ pub struct Project {
 
 impl Project {
     /// Finds the sources of `input`, leaving out the folder `out`. What is skipped goes to `notes`.
+    ///
+    /// Paths in the first flags are relative to the input's folder, and in the second to the current one.
     pub fn find(
         input: &Path,
         out: &Path,
-        arguments: &[String],
+        [project_flags, arguments]: [&[String]; 2],
         database: &CompileCommands,
         notes: &mut Vec<Diagnostic>,
     ) -> Result<Self, Vec<Diagnostic>> {
         let unreadable = |error| Diagnostic::about(input, format!("cannot read the input: {error}"));
         let resolved = input.canonicalize().map_err(unreadable)?;
         let here = std::env::current_dir().map_err(unreadable)?;
-        let mut command_line = Flags::default();
-        command_line.apply(arguments, &here).map_err(|causes| to_diagnostics(causes, Path::new("")))?;
-
-        let (root, mut paths) = if resolved.is_dir() {
-            (resolved.clone(), sources::find(&resolved, out, notes)?)
-        } else {
-            (resolved.parent().unwrap_or(&here).to_owned(), vec![resolved.clone()])
+        let root = if resolved.is_dir() { &resolved } else { resolved.parent().unwrap_or(&here) }.to_owned();
+        let with_arguments = |mut flags: Flags| {
+            let settings = root.join(crate::config::CONFIG_NAME);
+            flags.apply(project_flags, &root).map_err(|causes| to_diagnostics(causes, &settings))?;
+            flags.apply(arguments, &here).map_err(|causes| to_diagnostics(causes, Path::new("")))?;
+            Ok::<_, Vec<Diagnostic>>(flags)
         };
+        let command_line = with_arguments(Flags::default())?;
+
+        let mut paths =
+            if resolved.is_dir() { sources::find(&resolved, out, notes)? } else { vec![resolved.clone()] };
         let database = database.load(&resolved, notes)?;
         if let Some(database) = &database {
             database.select(&mut paths, notes)?;
@@ -87,10 +92,7 @@ impl Project {
         let (mut sources, mut errors) = (Vec::new(), Vec::new());
         for path in paths {
             let flags = match &database {
-                Some(database) => database.flags(&path).and_then(|mut flags| {
-                    flags.apply(arguments, &here).map_err(|causes| to_diagnostics(causes, Path::new("")))?;
-                    Ok(flags)
-                }),
+                Some(database) => database.flags(&path).and_then(with_arguments),
                 None => Ok(command_line.clone()),
             };
             match flags.and_then(|flags| Ok(Source::checked(path, flags)?)) {

@@ -11,7 +11,7 @@ fn syntax_errors_of_every_file_are_located_and_quoted() {
     scratch.assert_refused(
         "p --out out",
         &[
-            "p/a.cu:2:9: error: expected expression\n    2 | int b = ;\n      |         ^\n",
+            "p/a.cu:2:9: error: expected expression [E105]\n    2 | int b = ;\n      |         ^\n",
             "p/b.c:1:23: error:",
             "2 errors",
         ],

@@ -4,6 +4,7 @@ mod bad_input;
 mod coverage;
 mod devices;
 mod front_end;
+mod migration;
 mod output_folder;
 mod programs;
 mod projects;

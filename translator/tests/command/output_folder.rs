@@ -54,17 +54,6 @@ fn a_second_run_replaces_its_own_files_and_keeps_the_rest() {
 }
 
 #[test]
-fn hand_edits_are_never_lost() {
-    let scratch = ported();
-    scratch.write("out/src/main.rs", scratch.read("out/src/main.rs") + "// mine\n");
-    scratch.write("out/Cargo.toml", scratch.read("out/Cargo.toml") + "# mine\n");
-    scratch.assert_refused(
-        "p --out out",
-        &["out/src/main.rs: error: this file was edited", "out/Cargo.toml: error:", "choose another --out"],
-    );
-}
-
-#[test]
 fn an_added_file_is_never_overwritten() {
     let scratch = ported();
     scratch.write("p/b.cu", HELLO);
@@ -91,7 +80,7 @@ fn a_failed_run_leaves_the_earlier_port_alone() {
 fn a_record_that_cannot_be_trusted_is_refused() {
     let scratch = Scratch::with(&[("p/a.cu", HELLO)]);
     let records = [
-        (r#"{"version": 2}"#, "version 2"),
+        (r#"{"version": 3}"#, "version 3"),
         ("<<<<<<< HEAD", "damaged"),
         (r#"{"version": 1, "files": {"../p/a.cu": "0"}}"#, "outside the port"),
     ];

@@ -22,17 +22,22 @@ pub fn stderr(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into_owned()
 }
 
-/// Builds a port. All ports share one target folder, so the runtime is compiled once.
-pub fn build(port: &Path) -> Result<Vec<PathBuf>, String> {
-    let output = Command::new(env!("CARGO"))
-        .args(["build", "--message-format=json-render-diagnostics"])
+/// A Cargo command in a port. All ports share one target folder, so the runtime is compiled once.
+pub fn cargo(subcommand: &str, port: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command
+        .arg(subcommand)
         .current_dir(port)
         .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("ports-target"))
         .env("CARGO_PROFILE_DEV_DEBUG", "false")
         .env("CARGO_PROFILE_DEV_OPT_LEVEL", "1")
-        .env("CARGO_INCREMENTAL", "0")
-        .output()
-        .unwrap();
+        .env("CARGO_INCREMENTAL", "0");
+    command
+}
+
+/// Builds a port, and gives its binaries.
+pub fn build(port: &Path) -> Result<Vec<PathBuf>, String> {
+    let output = cargo("build", port).arg("--message-format=json-render-diagnostics").output().unwrap();
     if !output.status.success() {
         return Err(stderr(&output));
     }

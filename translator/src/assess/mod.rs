@@ -1,0 +1,260 @@
+//! What would port and what would not, by file and function. It writes nothing.
+
+mod text;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::diagnostic::Diagnostic;
+use crate::gaps::Gap;
+use crate::kept;
+use crate::outline::Outlines;
+use crate::pipeline::Pipeline;
+use crate::translate::{Request, on_big_stack, sorted};
+
+/// The findings. As JSON, its format is documented in `docs/assessing.md`.
+#[derive(Debug, Serialize)]
+pub struct Assessment {
+    /// The version of the JSON format.
+    pub version: u32,
+    /// Whether `translate` would port everything.
+    pub ports: bool,
+    /// Whether every function was judged. If not, a problem that `--partial` cannot port around hides others.
+    pub complete: bool,
+    /// The causes, with those that block the most functions first.
+    pub blockers: Vec<Blocker>,
+    /// Each file that has functions or problems.
+    pub files: Vec<File>,
+    /// What else the user should know.
+    pub notes: Vec<String>,
+}
+
+/// One cause of problems.
+#[derive(Debug, Serialize)]
+pub struct Blocker {
+    /// The stable code.
+    pub code: &'static str,
+    /// What the code stands for.
+    pub title: &'static str,
+    /// The header, name or construct.
+    pub subject: String,
+    /// What to do.
+    pub remedy: &'static str,
+    /// How many functions it blocks.
+    pub functions: usize,
+    /// How many problems it causes.
+    pub places: usize,
+    /// The first of them.
+    #[serde(skip)]
+    pub example: Diagnostic,
+}
+
+/// A source file or header.
+#[derive(Debug, Default, Serialize)]
+pub struct File {
+    /// Relative to the input's folder.
+    pub path: PathBuf,
+    /// The functions that it defines.
+    pub functions: Vec<Function>,
+    /// The problems outside them.
+    pub problems: Vec<Problem>,
+}
+
+/// A function, method or kernel.
+#[derive(Debug, Serialize)]
+pub struct Function {
+    /// With its namespaces and classes.
+    pub name: String,
+    /// `kernel`, `device` or `host`.
+    pub kind: &'static str,
+    /// Its first line.
+    pub line: u32,
+    /// Its last line.
+    pub last_line: u32,
+    /// What becomes of it.
+    pub status: Status,
+    /// What blocks it.
+    pub problems: Vec<Problem>,
+}
+
+/// What becomes of a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// It ports.
+    Ports,
+    /// It has problems.
+    Blocked,
+    /// Nothing that ports uses it, and the port goes without it.
+    LeftOut,
+    /// A problem elsewhere stopped the assessment before it was judged.
+    Unknown,
+}
+
+/// A place that cannot be ported.
+#[derive(Debug, Serialize)]
+pub struct Problem {
+    /// The stable code.
+    pub code: &'static str,
+    /// From 1; 0 for the whole file.
+    pub line: u32,
+    /// From 1; 0 for the whole line.
+    pub column: u32,
+    /// The cause.
+    pub message: String,
+    /// The line's text.
+    pub excerpt: String,
+    /// What to do.
+    pub remedy: &'static str,
+}
+
+/// What an assessment is made from.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub root: PathBuf,
+    pub functions: Vec<(PathBuf, Function)>,
+    pub problems: Vec<Diagnostic>,
+    pub notes: Vec<Diagnostic>,
+    pub is_incomplete: bool,
+}
+
+impl Function {
+    pub(crate) fn new(name: String, kind: &'static str, (line, last_line): (u32, u32)) -> Function {
+        Function { name, kind, line, last_line, status: Status::Ports, problems: Vec::new() }
+    }
+
+    fn holds(&self, line: u32) -> bool {
+        (self.line..=self.last_line).contains(&line)
+    }
+}
+
+impl Request {
+    /// Judges the input. An error means that it could not be read at all.
+    pub fn assess(&self) -> Result<Assessment, Vec<Diagnostic>> {
+        let request = Request { partial: true, ..self.clone() };
+        on_big_stack(|| {
+            let mut findings = Findings::default();
+            let (project, mut gaps) = (request.project(&mut findings.notes)?, Vec::new());
+            let mut pipeline = Pipeline { project: &project, request: &request, extension: &mut () };
+            let errors = pipeline.run(&mut gaps, &mut findings.notes).err().unwrap_or_default();
+            findings.add_sources(&Outlines::of(&project), gaps, errors)?;
+            findings.root = project.root;
+            Ok(findings.assessment())
+        })
+    }
+}
+
+impl Findings {
+    /// Adds the functions of C++ sources, and what a partial port of them met.
+    pub fn add_sources(
+        &mut self,
+        outlines: &Outlines,
+        gaps: Vec<Gap>,
+        errors: Vec<Diagnostic>,
+    ) -> Result<(), Vec<Diagnostic>> {
+        if errors.iter().any(|error| error.file.as_os_str().is_empty()) {
+            return Err(errors);
+        }
+        self.is_incomplete = !errors.is_empty();
+        self.problems.extend(errors.into_iter().chain(gaps.into_iter().flat_map(|gap| gap.causes)));
+        for (id, item) in outlines.items().filter(|(_, item)| item.is_function()) {
+            let kind = match item {
+                _ if outlines.is_kernel(item) => "kernel",
+                _ if outlines.is_marked(item, "__device__") => "device",
+                _ => "host",
+            };
+            let function = Function::new(item.qualified_name(), kind, outlines.files[&id.file].lines(item));
+            self.functions.push((id.file, function));
+        }
+        self.notes.extend(kept::offer(outlines, &self.problems));
+        Ok(())
+    }
+
+    pub fn assessment(self) -> Assessment {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let mut files: BTreeMap<PathBuf, File> = BTreeMap::new();
+        for (path, mut function) in self.functions {
+            function.status = if self.is_incomplete { Status::Unknown } else { Status::Ports };
+            files.entry(path).or_default().functions.push(function);
+        }
+        files.values_mut().for_each(|file| file.functions.sort_by_key(|function| function.line));
+        let notes = sorted(self.notes);
+        for note in notes.iter().filter(|note| note.message.starts_with("left out")) {
+            let functions = files.get_mut(&real(&note.file)).into_iter().flat_map(|file| &mut file.functions);
+            functions
+                .filter(|it| note.line == 0 || it.holds(note.line))
+                .for_each(|it| it.status = Status::LeftOut);
+        }
+
+        let problems = sorted(self.problems);
+        let headers: Vec<_> = problems.iter().filter(|problem| problem.code().number == "E101").collect();
+        let mut blockers: BTreeMap<_, (Blocker, BTreeSet<_>)> = BTreeMap::new();
+        let mut texts = BTreeMap::new();
+        for diagnostic in &problems {
+            let path = real(&diagnostic.file);
+            let text = texts.entry(path.clone()).or_insert_with(|| crate::project::read_source(&path));
+            let problem = Problem::of(diagnostic, text);
+            let new = Blocker::of(missing_header_behind(diagnostic, &headers).unwrap_or(diagnostic));
+            let (blocker, blocked) =
+                blockers.entry((new.code, new.subject.clone())).or_insert((new, BTreeSet::new()));
+            blocker.places += 1;
+            let file = files.entry(path.clone()).or_default();
+            match file.functions.iter_mut().rfind(|function| function.holds(diagnostic.line)) {
+                Some(function) => {
+                    function.status = Status::Blocked;
+                    function.problems.push(problem);
+                    blocked.insert((path, function.line));
+                    blocker.functions = blocked.len();
+                }
+                None => file.problems.push(problem),
+            }
+        }
+        let mut blockers: Vec<Blocker> = blockers.into_values().map(|(blocker, _)| blocker).collect();
+        blockers.sort_by_key(|blocker| Reverse((blocker.functions, blocker.places)));
+        let relative = |path: PathBuf| {
+            path.strip_prefix(&self.root).unwrap_or(&path).to_string_lossy().into_owned().into()
+        };
+        let note = |note: &Diagnostic| crate::report::place(note, &self.root) + &note.message;
+        Assessment {
+            version: 1,
+            ports: problems.is_empty(),
+            complete: !self.is_incomplete,
+            blockers,
+            files: files.into_iter().map(|(path, file)| File { path: relative(path), ..file }).collect(),
+            notes: notes.iter().map(note).collect(),
+        }
+    }
+}
+
+/// The missing header that would most likely have declared a name: the one whose own name is most like it, and else
+/// one of the same file.
+fn missing_header_behind<'a>(problem: &Diagnostic, headers: &[&'a Diagnostic]) -> Option<&'a Diagnostic> {
+    let name = problem.subject().filter(|_| problem.code().number == "E102")?.to_lowercase();
+    let likeness = |header: &&&Diagnostic| {
+        let letters = header.subject().unwrap_or_default().to_lowercase();
+        let shared = letters.chars().zip(name.chars()).take_while(|(a, b)| a == b).count();
+        (shared.saturating_sub(2), header.file == problem.file)
+    };
+    headers.iter().rev().max_by_key(likeness).copied()
+}
+
+impl Problem {
+    fn of(diagnostic: &Diagnostic, text: &[u8]) -> Problem {
+        let Diagnostic { line, column, ref message, .. } = *diagnostic;
+        let (code, excerpt) = (diagnostic.code(), crate::report::excerpt(text, line).unwrap_or_default());
+        Problem { code: code.number, line, column, message: message.clone(), excerpt, remedy: code.remedy }
+    }
+}
+
+impl Blocker {
+    fn of(cause: &Diagnostic) -> Blocker {
+        let (code, whole) = (cause.code(), cause.message.split([';', '\n']).next().unwrap_or_default());
+        let is_named = !["E105", "E204", "E205"].contains(&code.number);
+        let subject = cause.subject().filter(|_| is_named).unwrap_or(whole).to_owned();
+        let (title, remedy, example) = (code.title, code.remedy, cause.clone());
+        Blocker { code: code.number, title, subject, remedy, functions: 0, places: 0, example }
+    }
+}

@@ -1,0 +1,190 @@
+//! What `assess`, `translate` and `verify` do with their arguments, and what they print.
+
+mod ticker;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::CommandFactory;
+use cuport_translator::output::{Plan, Runtime};
+use cuport_translator::project::CompileCommands;
+use cuport_translator::report::{count, render, render_errors};
+use cuport_translator::{Config, Diagnostic, KeepKernels, Request, Translation, Verification};
+use ticker::Ticker;
+
+use crate::cli;
+
+const PARTIAL: u8 = 3;
+const CONFLICTS: u8 = 4;
+
+type Outcome<T> = Result<T, Vec<Diagnostic>>;
+
+pub fn assess(arguments: cli::Assess) -> ExitCode {
+    let assessed = open(arguments.input).and_then(|(_, mut request, _ticker)| {
+        keep_kernels(&mut request, arguments.kernels);
+        request.assess()
+    });
+    let assessment = match assessed {
+        Ok(assessment) => assessment,
+        Err(errors) => return fail(&errors, "nothing was assessed"),
+    };
+    match arguments.json {
+        true => print((serde_json::to_string_pretty(&assessment).unwrap_or_default() + "\n").as_bytes()),
+        false => print(assessment.render(&here()).as_bytes()),
+    }
+    ExitCode::SUCCESS
+}
+
+pub fn translate(arguments: cli::Translate) -> ExitCode {
+    let (check, diff, mut notes) = (arguments.check, arguments.diff, Vec::new());
+    let outcome = request_to_translate(arguments).and_then(|(request, _ticker)| {
+        let (translation, destination, plan) = request.plan(&mut notes)?;
+        if !check && !diff {
+            destination.apply(&plan)?;
+        }
+        Ok((request.out, translation, plan))
+    });
+    say(&render(&notes, "note", &here()));
+    let (out, translation, plan) = match outcome {
+        Ok(done) => done,
+        Err(errors) => return fail(&errors, "nothing was written"),
+    };
+    if diff {
+        print(&plan.diff());
+    }
+    if check {
+        return report_drift(&out, &plan);
+    } else if diff {
+        say(&format!("{} would change; nothing was written.\n", count(plan.changes.len(), "file")));
+        return ExitCode::SUCCESS;
+    }
+    report_port(&out.display().to_string(), &translation, &plan)
+}
+
+fn request_to_translate(arguments: cli::Translate) -> Outcome<(Request, Ticker)> {
+    let (config, mut request, ticker) = open(arguments.input)?;
+    request.out = arguments.out.or(config.out.clone()).unwrap_or_else(|| missing_out());
+    if let Some(folder) = &arguments.runtime {
+        request.runtime = Runtime::checkout(folder)?;
+    }
+    if arguments.snapshot_tests {
+        request.snapshot_tests = Some(config.snapshot_tests());
+    }
+    keep_kernels(&mut request, arguments.kernels);
+    request.partial |= arguments.partial;
+    request.keep_ast = arguments.keep_ast;
+    Ok((request, ticker))
+}
+
+fn report_drift(out: &Path, plan: &Plan) -> ExitCode {
+    if plan.drifted.is_empty() {
+        say(&format!("{} is up to date.\n", out.display()));
+        return ExitCode::SUCCESS;
+    }
+    let drifted = |path: &PathBuf| Diagnostic::about(out.join(path), "this file has drifted from its source");
+    fail(&plan.drifted.iter().map(drifted).collect::<Vec<_>>(), "nothing was written")
+}
+
+fn report_port(out: &str, Translation { port, gaps, .. }: &Translation, plan: &Plan) -> ExitCode {
+    let causes: Vec<Diagnostic> = gaps.iter().flat_map(|gap| gap.causes.first().cloned()).collect();
+    say(&(render(&plan.notes, "note", &here())
+        + &render_errors(&[causes, plan.conflicts.clone()].concat(), &here())));
+    if !gaps.is_empty() {
+        say(&format!("Partly ported to {out}: its GAPS.md lists {}.\n", count(gaps.len(), "gap")));
+    }
+    if !plan.conflicts.is_empty() {
+        say(&format!("Merged into {out}, with {} to resolve.\n", count(plan.conflicts.len(), "conflict")));
+        return ExitCode::from(CONFLICTS);
+    } else if !gaps.is_empty() {
+        return ExitCode::from(PARTIAL);
+    }
+    say(&match &port.binaries[..] {
+        _ if plan.changes.is_empty() => format!("{out} is up to date.\n"),
+        [] => format!("Ported to {out}, as a library: there is no `main`.\n"),
+        [_] => format!("Ported to {out}. Run it there with `cargo run --release`.\n"),
+        several => {
+            format!("Ported to {out}. `cargo run --release --bin NAME` runs: {}.\n", several.join(", "))
+        }
+    });
+    ExitCode::SUCCESS
+}
+
+pub fn verify(arguments: cli::Verify) -> ExitCode {
+    let verdict = open(arguments.input).and_then(|(config, mut request, _ticker)| {
+        let (settings, mut verification) = (config.verify, Verification::default());
+        request.out =
+            arguments.out.or(config.out).or(arguments.binary.clone()).unwrap_or_else(|| missing_out());
+        verification.arguments = match arguments.args {
+            Some(words) => {
+                shlex::split(&words).ok_or_else(|| Diagnostic::general("--args: a quote is not closed"))?
+            }
+            None => settings.args,
+        };
+        let tolerance = &mut verification.tolerance;
+        tolerance.relative = arguments.tolerance.or(settings.tolerance).unwrap_or(tolerance.relative);
+        tolerance.absolute = arguments.absolute.or(settings.absolute).unwrap_or(tolerance.absolute);
+        verification.masks = [settings.masks, arguments.mask].concat();
+        verification.stdin = arguments.stdin.or(settings.stdin);
+        verification.recorded =
+            arguments.recorded.or(settings.recorded).filter(|_| arguments.record.is_none());
+        verification.recorded_status = arguments.status;
+        verification.record = arguments.record;
+        (verification.bin, verification.binary) = (arguments.bin, arguments.binary);
+        verification.compares_launches = !arguments.output_only;
+        verification.timeout = Duration::from_secs(arguments.timeout);
+        verification.run(&request)
+    });
+    match verdict {
+        Ok(verdict) => {
+            let verb = if verdict.differs { "differs from" } else { "agrees with" };
+            print(format!("{}The port {verb} the original.\n", verdict.report).as_bytes());
+            ExitCode::from(u8::from(verdict.differs))
+        }
+        Err(errors) => fail(&errors, "nothing was compared"),
+    }
+}
+
+/// The project's settings, and a request with those and the arguments that all commands share.
+fn open(arguments: cli::Input) -> Outcome<(Config, Request, Ticker)> {
+    let config = Config::of(&arguments.input)?;
+    let mut request = config.request(&arguments.input)?;
+    let (ticker, progress) = Ticker::start(arguments.progress);
+    (request.flags, request.progress) = (arguments.flags, progress);
+    if let Some(file) = arguments.compile_commands {
+        request.compile_commands = CompileCommands::File(file);
+    } else if arguments.no_compile_commands {
+        request.compile_commands = CompileCommands::Ignore;
+    }
+    Ok((config, request, ticker))
+}
+
+fn keep_kernels(request: &mut Request, arguments: cli::Kernels) {
+    if let Some(names) = arguments.keep_kernels {
+        request.keep_kernels = if names.is_empty() { KeepKernels::All } else { KeepKernels::Named(names) };
+    }
+}
+
+fn missing_out() -> ! {
+    let message = "name the port's folder with --out <DIR>, or with `out` in cuport.toml";
+    cli::Command::command().error(clap::error::ErrorKind::MissingRequiredArgument, message).exit()
+}
+
+fn fail(errors: &[Diagnostic], consequence: &str) -> ExitCode {
+    say(&format!("{}{}; {consequence}.\n", render_errors(errors, &here()), count(errors.len(), "error")));
+    ExitCode::FAILURE
+}
+
+fn here() -> PathBuf {
+    std::env::current_dir().unwrap_or_default()
+}
+
+// A closed pipe must not turn the outcome into a panic.
+fn say(text: &str) {
+    let _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+fn print(bytes: &[u8]) {
+    let _ = std::io::stdout().write_all(bytes);
+}

@@ -1,0 +1,63 @@
+//! Users' own names and API mappings.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Declaration, Program};
+
+/// The tables `[names]` and `[api]` of `cuport.toml`. Their keys are C++ names, with their namespaces and classes.
+#[derive(Clone, Debug, Default)]
+pub struct Mappings {
+    /// What to call a function, type or global. It then takes Rust's case like any name.
+    pub names: BTreeMap<String, String>,
+    /// The Rust expression for each call of a function, with the placeholders of `docs/mappings.md`.
+    pub api: BTreeMap<String, String>,
+}
+
+impl Mappings {
+    /// Refuses values that could not stand in Rust.
+    pub(crate) fn check(&self) -> Result<(), Vec<Diagnostic>> {
+        let names = self.names.iter().filter(|(_, name)| syn::parse_str::<syn::Ident>(name).is_err());
+        let names = names.map(|(key, name)| format!("[names] {key}: `{name}` is not an identifier"));
+        let api =
+            self.api.iter().filter(|(_, text)| syn::parse_str::<syn::Expr>(&text.replace('$', "_")).is_err());
+        let api = api.map(|(key, text)| format!("[api] {key}: `{text}` is not a Rust expression"));
+        let errors: Vec<_> = names.chain(api).map(Diagnostic::general).collect();
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+
+    /// Renames what the program declares, and adds the keys of both tables that it has to `found`.
+    pub(crate) fn rename(&self, program: &mut Program, found: &mut BTreeSet<String>) {
+        if self.names.is_empty() && self.api.is_empty() {
+            return;
+        }
+        let Program { functions, records, aliases, globals, files, .. } = program;
+        let declarations = functions.iter_mut().map(|it| &mut it.declaration);
+        let declarations = declarations
+            .chain(records.iter_mut().map(|it| &mut it.declaration))
+            .chain(aliases.iter_mut().map(|it| &mut it.declaration))
+            .chain(globals.iter_mut().map(|it| &mut it.declaration));
+        for declaration in declarations {
+            let key = declaration.qualified_name();
+            if let Some(name) = self.names.get(&key).filter(|_| !files[declaration.at.file.0].is_library) {
+                declaration.name.clone_from(name);
+            }
+            found.insert(key);
+        }
+    }
+
+    /// A note on each key that named nothing.
+    pub(crate) fn unused(&self, found: &BTreeSet<String>) -> impl Iterator<Item = Diagnostic> {
+        let unused = self.names.keys().chain(self.api.keys()).filter(|key| !found.contains(*key));
+        unused.map(|key| {
+            Diagnostic::general(format!("the mapping of `{key}` is unused: the port has no such name"))
+        })
+    }
+}
+
+impl Declaration {
+    /// The C++ name with its namespaces and classes.
+    pub(crate) fn qualified_name(&self) -> String {
+        self.scope.iter().map(|scope| format!("{scope}::")).collect::<String>() + &self.name
+    }
+}
