@@ -1,1 +1,85 @@
-//! The arguments of library calls.
+//! The arguments of library calls: Rust's formats, and which numbers need their type written.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::code::{Code, ident};
+use super::format::MACRO_BANG;
+use super::function::Body;
+use super::literal::{self, Context};
+use super::value::is_anchored;
+use crate::ir::*;
+use crate::passes::forms::mapped_call;
+use crate::passes::ownership::heap::LENGTH;
+
+impl Body<'_> {
+    /// A macro such as `println!`. A value that is just a name goes into the format.
+    pub fn formatting_macro(&self, name: &str, arguments: &[Expr]) -> Code {
+        let name = ident(&format!("{name}{MACRO_BANG}"));
+        let (format, values) = match arguments {
+            [Expr { kind: ExprKind::String(format), .. }, values @ ..] if !format.is_empty() => {
+                (format, values)
+            }
+            _ => return Code::postfix(quote!(#name())),
+        };
+        let (mut values, mut listed) = (values.iter(), Vec::<TokenStream>::new());
+        let (mut text, mut bytes) = (Vec::new(), format.iter().copied().peekable());
+        while let Some(byte) = bytes.next() {
+            text.push(byte);
+            if byte != b'{' {
+                continue;
+            }
+            if let Some(escaped) = bytes.next_if_eq(&b'{') {
+                text.push(escaped);
+            } else if let Some(value) = values.next() {
+                let mut code = self.value(value, Context::Open).tokens;
+                if matches!(mapped_call(self.module.program, value), Some((LENGTH, _)))
+                    && let Ok(syn::Expr::Cast(length)) = syn::parse2(code.clone())
+                {
+                    code = length.expr.into_token_stream();
+                }
+                match syn::parse2::<syn::Ident>(code.clone()) {
+                    Ok(name) => text.extend(name.to_string().bytes()),
+                    Err(_) => listed.push(code),
+                }
+            }
+        }
+        let format = literal::string(&text);
+        Code::postfix(quote!(#name(#format #(, #listed)*)))
+    }
+}
+
+/// Whether the Rust side of a mapping fixes the type of a number that it is given.
+pub fn fixes_type(program: &Program, function: &Function, values: &[Expr], position: usize) -> bool {
+    let (Declaration { scope, template_arguments, mapping, .. }, Some(value)) =
+        (&function.declaration, values.get(position))
+    else {
+        return false;
+    };
+    let template = mapping.as_deref().unwrap_or_default();
+    let is_one_call = template.matches('(').count() == 1 && template.ends_with(')');
+    let shares_type = |first: &Expr| {
+        position > 0
+            && is_anchored(first)
+            && first.ty.as_pointer().map_or(&first.ty, |pointer| &pointer.pointee) == &value.ty
+    };
+    is_one_call
+        && matches!(value.ty, Type::Int(_) | Type::F32 | Type::F64)
+        && match function.role {
+            Role::Constructor(record) => {
+                program[record].declaration.scope.is_empty() && template.starts_with("Dim3::new(")
+            }
+            Role::Free if template.starts_with("$0.") || template.starts_with("atomic_") => {
+                shares_type(&values[0])
+            }
+            // C has no overloads, so these functions are not generic in their numbers.
+            Role::Free => {
+                function.space == Space::Host
+                    && scope.is_empty()
+                    && (template_arguments.is_empty() || template.starts_with("cuda_"))
+                    && (template.starts_with("cuda_")
+                        || template.starts_with(&format!("{}(", function.declaration.name)))
+            }
+            _ => false,
+        }
+}

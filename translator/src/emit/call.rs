@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::arguments::fixes_type;
 use super::code::{Code, ident};
 use super::function::Body;
 use super::literal::{self, Context};
@@ -239,6 +240,11 @@ impl Body<'_> {
                     }
                     Some(PointerType { pointee: Type::Void, .. }) => {
                         self.receiver(without_pointer_casts(value))
+                    }
+                    _ if context == Context::Open
+                        && fixes_type(module.program, function, values, position) =>
+                    {
+                        self.typed(value, ty)
                     }
                     _ => self.converted(value, ty, context),
                 };

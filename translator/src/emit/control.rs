@@ -8,11 +8,15 @@ use quote::quote;
 use syn::Lifetime;
 
 use super::code::{Binding, ident};
+use super::ending::{Ending, without_final_break};
 use super::function::Body;
 use super::literal::{self, Context};
 use super::names::{is_reserved, snake};
 use crate::ir::*;
-use crate::passes::query::{Exits, diverges};
+use crate::passes::query::{Exits, assigned_place};
+use crate::passes::shape::FORMAT;
+use crate::passes::shape::bounds::unwidened;
+use crate::passes::shape::flow::falls_through;
 use crate::passes::walk::any_stmt;
 use crate::passes::{constant, has_goto};
 
@@ -100,7 +104,7 @@ impl Body<'_> {
 
     /// A list of statements, with the labels in it.
     pub fn statements(&self, list: &[Stmt]) -> TokenStream {
-        let plain = |list: &[Stmt]| list.iter().map(|stmt| self.statement(stmt)).collect::<TokenStream>();
+        let plain = |list: &[Stmt]| self.in_order(list);
         let is_label = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Label(_));
         if !list.iter().any(is_label) {
             return plain(list);
@@ -154,7 +158,7 @@ impl Body<'_> {
         ident(&self.names.unused(&format!("{stem}{}", self.targets.borrow().len() + 1)))
     }
 
-    pub fn switch(&self, selector: &Expr, body: &Block) -> TokenStream {
+    pub fn switch(&self, selector: &Expr, body: &Block, ending: Ending) -> TokenStream {
         let is_case = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Case(_));
         let mut segments = segments(&body.statements, is_case);
         let declarations = self.statements(segments.remove(0).1);
@@ -167,19 +171,28 @@ impl Body<'_> {
                 .into_iter()
                 .for_each(|arm| *arm = Arm { cases: arm.cases.iter().copied().chain(case).collect(), code });
         }
-        let falls_through = arms.iter().rev().skip(1).any(|arm| !diverges(arm.code));
+        let falls_through = falls_through(self.module.program, &body.statements);
         let bodies: Vec<Vec<Stmt>> = arms
             .iter()
             .map(|arm| if falls_through { arm.code.to_vec() } else { without_final_break(arm.code) })
             .collect();
-        let selector_code = self.receiver(selector).at_least(Binding::Or);
+        let is_letter = |stmt: &&Stmt| match &stmt.kind {
+            StmtKind::Case(Some(value)) => matches!(value.kind, ExprKind::Int(1..=127, Radix::Character)),
+            _ => true,
+        };
+        let is_on_byte = matches!(unwidened(selector).ty, Type::Int(IntType { bits: 8, .. }))
+            && arms.iter().flat_map(|arm| &arm.cases).all(is_letter);
+        let ty = if is_on_byte { &Type::int(8, false) } else { &selector.ty };
+        let selector = if is_on_byte { unwidened(selector) } else { selector };
+        let context = if super::value::is_anchored(selector) { Context::Open } else { Context::Receiver };
+        let selector_code = self.converted(selector, ty, context).at_least(Binding::Or);
         let entry = self.numbered("case");
         let print = || {
             let table = |default: TokenStream, action: &dyn Fn(usize) -> TokenStream| {
                 let mut order: Vec<usize> = (0..arms.len()).collect();
                 order.sort_by_key(|&index| arms[index].is_default());
                 let lines = order.into_iter().map(|index| {
-                    let (pattern, action) = (self.pattern(&arms[index], &selector.ty), action(index));
+                    let (pattern, action) = (self.pattern(&arms[index], ty), action(index));
                     quote!(#pattern => #action,)
                 });
                 let rest = (!arms.iter().any(Arm::is_default)).then(|| quote!(_ => #default,));
@@ -192,13 +205,14 @@ impl Body<'_> {
                         TokenStream::new(),
                     )
                 });
-                let code = self.statements(&bodies[index]);
+                let code = self.ended(&bodies[index], &[], ending);
                 quote!(#(#comments)* #code)
             };
             if !falls_through {
                 return table(quote!({}), &|index| {
                     let contents = contents(index);
-                    quote!({ #contents })
+                    only_expression(self.module.program, &bodies[index], &contents)
+                        .unwrap_or(quote!({ #contents }))
                 });
             }
             let table =
@@ -206,13 +220,12 @@ impl Body<'_> {
             let steps = entered_at(&entry, (0..arms.len()).map(contents));
             quote!(let #entry: i32 = #table; #steps)
         };
-        let closing = self.module.markers.lines(&body.closing_comments);
         if !bodies.iter().any(|body| Exits::of(body).breaks) && !falls_through {
             let code = print();
-            return quote!(#declarations #code #closing);
+            return quote!(#declarations #code);
         }
         let (label, code) = self.within("switch", false, vec![(Jump::Break, Action::Break)], print);
-        quote!(#label { #declarations #code #closing })
+        quote!(#label { #declarations #code })
     }
 
     fn pattern(&self, arm: &Arm, ty: &Type) -> TokenStream {
@@ -220,6 +233,31 @@ impl Body<'_> {
             StmtKind::Case(value) => value.as_ref(),
             _ => None,
         });
+        let numbers: Option<Vec<_>> = (values.clone())
+            .map(|value| match value.kind {
+                ExprKind::Int(number, radix) => Some((ty.wrap(number), radix)),
+                _ => None,
+            })
+            .collect();
+        // Rust has no literal for a character of another type.
+        let literal = |(number, radix): (i128, Radix)| {
+            let is_spelled = radix != Radix::Character || *ty == Type::int(8, false);
+            literal::integer(number, if is_spelled { radix } else { Radix::Decimal }, ty, Context::Typed)
+        };
+        if let Some(mut numbers) = numbers.filter(|_| !arm.is_default()) {
+            numbers.sort_by_key(|number| number.0);
+            let runs = numbers.chunk_by(|a, b| a.0 + 1 == b.0).map(|run| match run {
+                [first, _, .., last] => {
+                    let (first, last) = (literal(*first), literal(*last));
+                    quote!(#first..=#last)
+                }
+                _ => {
+                    let each = run.iter().map(|number| literal(*number));
+                    quote!(#(#each)|*)
+                }
+            });
+            return quote!(#(#runs)|*);
+        }
         let patterns =
             values.map(|value| match (&value.kind, constant::integer(self.module.program, value)) {
                 (ExprKind::Global(global), Some(_))
@@ -232,10 +270,8 @@ impl Body<'_> {
                 {
                     self.value(value, Context::Typed)
                 }
-                (ExprKind::Int(_, Radix::Hexadecimal), Some(number)) => {
-                    literal::integer(ty.wrap(number), Radix::Hexadecimal, ty, Context::Typed)
-                }
-                (_, Some(number)) => literal::integer(ty.wrap(number), Radix::Decimal, ty, Context::Typed),
+                (ExprKind::Int(_, radix), Some(number)) => literal((ty.wrap(number), *radix)),
+                (_, Some(number)) => literal((ty.wrap(number), Radix::Decimal)),
                 (_, None) => self.refused(value.at, "cannot compute this `case` value"),
             });
         if arm.is_default() { quote!(_) } else { quote!(#(#patterns)|*) }
@@ -287,14 +323,19 @@ fn entered_at(variable: &Ident, parts: impl Iterator<Item = TokenStream>) -> Tok
     guarded.collect()
 }
 
-fn without_final_break(code: &[Stmt]) -> Vec<Stmt> {
-    let mut code = code.to_vec();
-    if let Some(last) = code.last_mut() {
-        match &mut last.kind {
-            StmtKind::Break => last.kind = StmtKind::Block(Block::default()),
-            StmtKind::Block(block) => block.statements = without_final_break(&block.statements),
-            _ => {}
+/// The statement of an arm that needs no braces, since its value is `()`.
+fn only_expression(program: &Program, arm: &[Stmt], contents: &TokenStream) -> Option<TokenStream> {
+    let mut tokens: Vec<_> = contents.clone().into_iter().collect();
+    tokens.pop().filter(|last| last.to_string() == ";")?;
+    let code: TokenStream = tokens.into_iter().collect();
+    // A library call may give a value that C's does not, and an annotation belongs on a statement.
+    let is_plain = match &arm.first()?.kind {
+        StmtKind::Expr(Expr { kind: ExprKind::Call(callee, _), ty: Type::Void, .. }) => {
+            let mapping = program[*callee].declaration.mapping.as_deref();
+            mapping.is_none_or(|template| template.ends_with(FORMAT) || template == "exit($0)")
         }
-    }
-    code
+        StmtKind::Expr(expr) => assigned_place(expr).is_some(),
+        kind => matches!(kind, StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue),
+    };
+    (is_plain && syn::parse2::<syn::Expr>(code.clone()).is_ok()).then_some(code)
 }

@@ -9,12 +9,14 @@ use quote::quote;
 use super::Module;
 use super::code::{Code, ident};
 use super::control::{Target, jumps_back};
+use super::ending::Ending;
 use super::literal::Context;
 use super::local_names::LocalNames;
 use super::names::owner;
+use super::statement::Declarations;
 use crate::ir::*;
 use crate::passes::placement::{Holding, element_type};
-use crate::passes::query::diverges;
+use crate::passes::query::ends;
 
 /// The code of one function, or of a constant, while it is printed.
 pub struct Body<'a> {
@@ -23,6 +25,7 @@ pub struct Body<'a> {
     pub id: Option<FunctionId>,
     pub on_device: bool,
     pub names: LocalNames,
+    pub declarations: Declarations,
     /// The parameter that is printed as `self`.
     pub receiver: Option<LocalId>,
     pub targets: RefCell<Vec<Rc<Target>>>,
@@ -35,6 +38,7 @@ impl<'a> Body<'a> {
             id: None,
             on_device: false,
             names: LocalNames::none(),
+            declarations: Declarations::default(),
             receiver: None,
             targets: RefCell::default(),
         }
@@ -49,6 +53,7 @@ impl<'a> Body<'a> {
             id: Some(id),
             on_device: module.analysis.devices.runs(id),
             names: LocalNames::of(module.program, module.names, function),
+            declarations: Declarations::of(module.program, function),
             receiver: this.filter(|&this| {
                 matches!(module.analysis.placement.holding(id, this), Holding::Copied | Holding::Borrowed)
             }),
@@ -119,31 +124,17 @@ impl<'a> Body<'a> {
             .filter(|&&parameter| matches!(self.holding(parameter), Holding::Memory | Holding::Scoped));
         let mut code: TokenStream =
             in_memory.map(|&parameter| self.binding(parameter, self.variable(parameter), false)).collect();
-        let has_labels = body.statements.iter().any(|stmt| matches!(stmt.kind, StmtKind::Label(_)));
-        let closing = self.module.markers.lines(&body.closing_comments);
-        match body.statements.split_last() {
-            Some((Stmt { kind: StmtKind::Return(value), comments, .. }, rest))
-                if !has_labels && value.is_some() == (function.result != Type::Void) =>
-            {
-                // Nothing may follow the result, so the last comments go above it.
-                let before = comments.before.iter().chain(&comments.after).cloned().collect();
-                let comments = self
-                    .module
-                    .markers
-                    .around(&Comments { before, after: None, ..*comments }, TokenStream::new());
-                let (rest, value) =
-                    (self.statements(rest), value.as_ref().map(|value| self.typed(value, &function.result)));
-                code.extend(quote!(#rest #comments #closing #value));
-            }
-            _ => {
-                let can_end = function.result != Type::Void
-                    && (jumps_back(&body.statements) || !diverges(&body.statements));
-                let (statements, zero) = (
-                    self.statements(&body.statements),
-                    can_end.then(|| self.module.zero(&function.result, Context::Typed)),
-                );
-                code.extend(quote!(#statements #closing #zero));
-            }
+        let statements = &body.statements;
+        let ending = if function.result == Type::Void || self.ends_by_returning(statements) {
+            Ending::Result
+        } else {
+            Ending::Plain
+        };
+        code.extend(self.ended(statements, &body.closing_comments, ending));
+        if function.result != Type::Void
+            && (jumps_back(statements) || ending == Ending::Plain && !ends(self.module.program, statements))
+        {
+            code.extend(self.module.zero(&function.result, Context::Typed).tokens);
         }
         code
     }
@@ -186,7 +177,8 @@ impl Module<'_> {
         let result = (function.result != Type::Void)
             .then(|| self.spelled(&function.result, &function.result_spelling))
             .into_iter();
-        let contents = function.body.as_ref().map(|block| body.contents(block));
-        quote!(#visibility fn #name(#(#parameters),*) #(-> #result)* { #setup #contents })
+        let contents = function.body.as_ref().map(|block| body.contents(block)).unwrap_or_default();
+        let attributes = super::lints::attributes(function, &contents);
+        quote!(#attributes #visibility fn #name(#(#parameters),*) #(-> #result)* { #setup #contents })
     }
 }

@@ -65,13 +65,23 @@ pub fn float(value: f64, ty: &Type, context: Context) -> Code {
     }
     let digits =
         if *ty == Type::F32 { format!("{:?}", value.abs() as f32) } else { format!("{:?}", value.abs()) };
+    let digits = match digits.strip_suffix("00000.0") {
+        Some(_) if *ty == Type::F32 => format!("{:e}", value.abs() as f32),
+        Some(_) => format!("{:e}", value.abs()),
+        None => digits,
+    };
     number(&digits, value.is_sign_negative(), ty, context)
 }
 
 /// `"..."`, or `b"..."` for bytes that are not UTF-8.
 pub fn string(bytes: &[u8]) -> TokenStream {
     match std::str::from_utf8(bytes) {
-        Ok(text) if !text.contains(MACRO_BANG) => Literal::string(text).into_token_stream(),
+        Ok(text) => {
+            let escaped = Literal::string(text)
+                .to_string()
+                .replace(MACRO_BANG, &MACRO_BANG.escape_unicode().to_string());
+            escaped.parse().unwrap_or_default()
+        }
         _ => Literal::byte_string(bytes).into_token_stream(),
     }
 }

@@ -1,9 +1,12 @@
 //! Statements that do not jump.
 
+mod declarations;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::code::{Binding, Code, ident};
+use super::ending::Ending;
 use super::function::Body;
 use super::literal::Context;
 use super::place::Use;
@@ -11,13 +14,12 @@ use super::value::{is_anchored, operator};
 use crate::ir::*;
 use crate::passes::placement::Holding;
 use crate::passes::query::is_place;
+pub use declarations::Declarations;
 
 impl Body<'_> {
     /// The contents of a block.
     pub fn block(&self, block: &Block) -> TokenStream {
-        let (statements, closing) =
-            (self.statements(&block.statements), self.module.markers.lines(&block.closing_comments));
-        quote!(#statements #closing)
+        self.ended(&block.statements, &block.closing_comments, Ending::Plain)
     }
 
     pub fn statement(&self, stmt: &Stmt) -> TokenStream {
@@ -29,9 +31,15 @@ impl Body<'_> {
                 let contents = self.block(block);
                 quote!({ #contents })
             }
-            StmtKind::If(condition, then, otherwise) => self.branch(condition, then, otherwise.as_ref()),
+            StmtKind::If(condition, then, otherwise) => {
+                self.branch(condition, then, otherwise.as_ref(), Ending::Plain)
+            }
             StmtKind::Loop(repeat) => self.repetition(repeat),
-            StmtKind::Switch(selector, body) => self.switch(selector, body),
+            StmtKind::Switch(selector, body) => {
+                let code = self.switch(selector, body, Ending::Plain);
+                let closing = self.module.markers.lines(&body.closing_comments);
+                quote!(#code #closing)
+            }
             StmtKind::Break | StmtKind::Continue | StmtKind::Goto(_) => self.jump(stmt),
             StmtKind::Return(None) => match self.function().result {
                 Type::Void => quote!(return;),
@@ -57,19 +65,26 @@ impl Body<'_> {
         self.module.markers.around(&stmt.comments, code)
     }
 
-    fn branch(&self, condition: &Expr, then: &Block, otherwise: Option<&Block>) -> TokenStream {
-        let (condition, then) = (self.condition(condition), self.block(then));
+    pub fn branch(
+        &self,
+        condition: &Expr,
+        then: &Block,
+        otherwise: Option<&Block>,
+        ending: Ending,
+    ) -> TokenStream {
+        let contents = |block: &Block| self.ended(&block.statements, &block.closing_comments, ending);
+        let (condition, then) = (self.condition(condition), contents(then));
         let otherwise = otherwise.map(|block| match &block.statements[..] {
             [Stmt { kind: StmtKind::If(condition, then, otherwise), comments, .. }]
                 if comments.before.is_empty()
                     && comments.after.is_none()
                     && block.closing_comments.is_empty() =>
             {
-                let chain = self.branch(condition, then, otherwise.as_ref());
+                let chain = self.branch(condition, then, otherwise.as_ref(), ending);
                 quote!(else #chain)
             }
             _ => {
-                let contents = self.block(block);
+                let contents = contents(block);
                 quote!(else { #contents })
             }
         });
@@ -156,12 +171,19 @@ impl Body<'_> {
                 let ty = ty();
                 quote!(let #name = Local::<#ty>::zeroed();)
             }
-            _ => {
+            _ if let (None, Some(mutable)) = (value, self.deferred(id)) => {
+                let ty = ty();
+                quote!(let #mutable #name: #ty;)
+            }
+            (_, holding) => {
                 let is_aliased = matches!(local.spelling, Spelling::Alias(alias) if self.module.names.aliases[alias.0].is_some());
                 let first = first(Context::Typed);
                 // An aggregate of zeros is printed without its type.
                 let is_inferred = first.tokens.to_string() == quote!(zeroed()).to_string();
-                self.binding(id, first, is_aliased || is_inferred || !value.is_some_and(is_anchored))
+                let is_clear = value.is_some_and(is_anchored)
+                    || local.ty == Type::Bool
+                    || holding == Holding::Plain && self.declarations.is_inferred(id, &local.ty);
+                self.binding(id, first, is_aliased || is_inferred || !is_clear)
             }
         }
     }

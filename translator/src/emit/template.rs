@@ -62,6 +62,17 @@ impl Template {
             ) => Binding::Postfix,
             Some(Expr::Unary(_) | Expr::RawAddr(_)) => Binding::Prefix,
             Some(Expr::Cast(_)) => Binding::Cast,
+            Some(Expr::Binary(binary)) if !matches!(*binary.right, Expr::Cast(_) | Expr::Binary(_)) => {
+                match binary.op {
+                    syn::BinOp::Add(_) | syn::BinOp::Sub(_) => Binding::Sum,
+                    syn::BinOp::Mul(_) | syn::BinOp::Div(_) => Binding::Product,
+                    syn::BinOp::Eq(_) | syn::BinOp::Ne(_) | syn::BinOp::Lt(_) | syn::BinOp::Gt(_) => {
+                        Binding::Comparison
+                    }
+                    syn::BinOp::Le(_) | syn::BinOp::Ge(_) => Binding::Comparison,
+                    _ => Binding::Loose,
+                }
+            }
             _ => Binding::Loose,
         };
         Code::new(substitute(self.0.clone(), fill), binding)

@@ -9,7 +9,9 @@ use super::literal::{self, Context};
 use super::place::Use;
 use super::types::primitive;
 use crate::ir::*;
+use crate::passes::forms::mapped_call;
 use crate::passes::query::is_place;
+use crate::passes::shape::FORMAT;
 
 /// Whether Rust knows an expression's type without help from its surroundings.
 pub fn is_anchored(expr: &Expr) -> bool {
@@ -80,6 +82,7 @@ impl Body<'_> {
             ExprKind::String(bytes) if let Type::Array(element, length) = &expr.ty => {
                 self.characters(bytes, element, *length, expr.at, context)
             }
+            ExprKind::String(bytes) if let Type::Record(_) = expr.ty => Code::postfix(literal::string(bytes)),
             ExprKind::SizeOf(ty, size) => match ty {
                 Type::Void => literal::integer((*size).into(), Radix::Decimal, &expr.ty, Context::Receiver),
                 _ => {
@@ -134,6 +137,12 @@ impl Body<'_> {
             }
             ExprKind::Cast(inner) => self.converted(inner, &expr.ty, context),
             ExprKind::Aggregate(parts) => self.aggregate(parts, expr, context),
+            ExprKind::Call(_, arguments)
+                if let Some(name) =
+                    mapped_call(module.program, expr).and_then(|call| call.0.strip_suffix(FORMAT)) =>
+            {
+                self.formatting_macro(name, arguments)
+            }
             ExprKind::Call(callee, arguments) => self.call_value(*callee, arguments, expr, context),
             ExprKind::CallPointer(callee, arguments) => self.call_pointer(callee, arguments),
             ExprKind::Launch(launch) => self.launch(launch),
@@ -187,7 +196,8 @@ impl Body<'_> {
             ExprKind::Cast(inner) if inner.ty != Type::Bool => self.compared_with_zero(inner, Eq),
             // With a NaN, both `a < b` and `a >= b` are false.
             ExprKind::Binary(op @ (Eq | Ne | Lt | Le | Gt | Ge), left, right)
-                if matches!(op, Eq | Ne) || !matches!(left.ty, Type::F32 | Type::F64) =>
+                if matches!(op, Eq | Ne)
+                    || matches!(left.ty, Type::Bool | Type::Int(_) | Type::Pointer(_)) =>
             {
                 let opposite = [(Eq, Ne), (Ne, Eq), (Lt, Ge), (Ge, Lt), (Gt, Le), (Le, Gt)]
                     .into_iter()
@@ -240,6 +250,12 @@ impl Body<'_> {
         match (&index.ty, &index.kind) {
             (_, ExprKind::Int(value, radix)) if i32::try_from(*value).is_ok() => {
                 literal::integer(*value, *radix, &Type::I32, Context::Typed)
+            }
+            // A negative offset and its 64 bits lead to the same place.
+            (Type::Int(IntType { bits: 64, .. }), ExprKind::Cast(inner))
+                if matches!(inner.ty, Type::Int(IntType { bits: ..=64, .. })) =>
+            {
+                self.index(inner)
             }
             (Type::Int(int), _) if int.bits <= 64 => self.value(index, Context::Open),
             _ => self.converted(index, &Type::I64, Context::Open),

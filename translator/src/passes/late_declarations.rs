@@ -1,8 +1,8 @@
-//! Moves a C-style declaration without a value to where the variable is first assigned.
+//! Moves a C-style declaration without a value to where the variable is first assigned, or else first used.
 
 use std::collections::{HashMap, HashSet};
 
-use super::query::{as_local, root, splice};
+use super::query::{as_local, root};
 use super::walk::*;
 use crate::ir::*;
 
@@ -40,20 +40,65 @@ pub fn run(program: &mut Program) {
             }
         })
         .list(&body.statements);
-        let can_move = |local: LocalId| {
+        let freedom = |local: LocalId| {
             let Local { kind, ty, .. } = &locals[local.0];
-            *kind == LocalKind::Variable
-                && !matches!(ty, Type::Array(..))
-                && !matches!(ty, Type::Record(record) if is_destroyed[record.0])
-                && !pointed_to.contains(&local)
-                && !outlives_list.contains(&local)
+            let mut element = ty;
+            while let Type::Array(inner, _) = element {
+                element = inner;
+            }
+            match () {
+                _ if *kind != LocalKind::Variable || outlives_list.contains(&local) => Freedom::None,
+                _ if matches!(element, Type::Record(record) if is_destroyed[record.0]) => Freedom::None,
+                _ if matches!(ty, Type::Array(..)) || pointed_to.contains(&local) => Freedom::InScope,
+                _ => Freedom::Any,
+            }
         };
-        RewriteLists(|list| sink_all(list, &can_move)).list(&mut body.statements);
+        let mut scattered = HashSet::new();
+        RewriteLists(|list| sink_all(list, &freedom, &mut scattered)).list(&mut body.statements);
+        if !scattered.is_empty() {
+            Separate { locals, scattered, current: HashMap::new() }.list(&mut body.statements);
+        }
     }
 }
 
-fn sink_all(list: &mut Vec<Stmt>, can_move: &impl Fn(LocalId) -> bool) {
-    let is_movable = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Let(local, None) if can_move(local));
+/// Where a declaration may go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Freedom {
+    None,
+    InScope,
+    Any,
+}
+
+/// Makes a variable of its own of each declaration of a scattered one.
+struct Separate<'a> {
+    locals: &'a mut Vec<Local>,
+    scattered: HashSet<LocalId>,
+    current: HashMap<LocalId, LocalId>,
+}
+
+impl VisitMut for Separate<'_> {
+    fn stmt(&mut self, stmt: &mut Stmt) {
+        walk_stmt_mut(self, stmt);
+        if let StmtKind::Let(local, _) = &mut stmt.kind
+            && self.scattered.contains(local)
+        {
+            self.locals.push(self.locals[local.0].clone());
+            self.current.insert(*local, LocalId(self.locals.len() - 1));
+            *local = self.current[local];
+        }
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        if let ExprKind::Local(local) = &mut expr.kind {
+            *local = *self.current.get(local).unwrap_or(local);
+        }
+        walk_expr_mut(self, expr);
+    }
+}
+
+fn sink_all(list: &mut Vec<Stmt>, freedom: &impl Fn(LocalId) -> Freedom, scattered: &mut HashSet<LocalId>) {
+    let is_movable =
+        |stmt: &Stmt| matches!(stmt.kind, StmtKind::Let(local, None) if freedom(local) != Freedom::None);
     if !list.iter().any(is_movable) || has_cases(list) {
         return;
     }
@@ -68,24 +113,65 @@ fn sink_all(list: &mut Vec<Stmt>, can_move: &impl Fn(LocalId) -> bool) {
         })
         .stmt(stmt);
     }
+    // For each statement, the declarations that now stand before it.
+    let mut arrivals: HashMap<usize, Vec<Stmt>> = HashMap::new();
     let mut is_gone = vec![false; list.len()];
     for (position, is_gone) in is_gone.iter_mut().enumerate() {
-        if let StmtKind::Let(local, None) = list[position].kind
-            && can_move(local)
+        let StmtKind::Let(local, None) = list[position].kind else { continue };
+        let Some(users) = users.remove(&local).filter(|_| freedom(local) != Freedom::None) else { continue };
+        let (first, is_free) = (users[0], freedom(local) == Freedom::Any);
+        let Comments { before, after, .. } = &mut list[position].comments;
+        let comments = Comments { blank_before: false, before: std::mem::take(before), after: after.take() };
+        if is_free && assigns_first(&list[first], local) {
+            declare(&mut list[first]);
+            add_comments(&mut list[first], comments);
+        } else if is_free && users.iter().all(|&user| is_self_contained(&list[user], local)) {
+            users.iter().for_each(|&user| declare_within(&mut list[user], local));
+            list[first].comments.before.splice(0..0, comments.before.into_iter().chain(comments.after));
+            scattered.insert(local);
+        } else if let StmtKind::Loop(repeat) = &mut list[first].kind
+            && is_free
+            && repeat
+                .setup
+                .first()
+                .is_some_and(|start| assigns_first(start, local) && is_literal_start(start))
         {
-            let users = users.remove(&local).unwrap_or_default();
-            if users.first().is_some_and(|&first| assigns_first(&list[first], local)) {
-                declare(&mut list[users[0]]);
-                *is_gone = true;
-            } else if users.iter().all(|&user| is_self_contained(&list[user], local)) {
-                users.iter().for_each(|&user| declare_within(&mut list[user], local));
-                *is_gone = true;
-            }
+            let mut start = repeat.setup.remove(0);
+            declare(&mut start);
+            add_comments(&mut start, comments);
+            arrivals.entry(first).or_default().push(start);
+        } else {
+            arrivals.entry(first).or_default().push(Stmt { comments, ..list[position].clone() });
         }
+        *is_gone = true;
     }
-    for (stmt, is_gone) in std::mem::take(list).into_iter().zip(is_gone) {
-        if is_gone { splice(list, stmt.comments, Vec::new(), stmt.at) } else { list.push(stmt) }
+    let mut follows_gap = false;
+    for (position, mut stmt) in std::mem::take(list).into_iter().enumerate() {
+        follows_gap |= std::mem::take(&mut stmt.comments.blank_before);
+        if is_gone[position] {
+            continue;
+        }
+        let start = list.len();
+        list.extend(arrivals.remove(&position).unwrap_or_default());
+        if let Some(first) = list.get_mut(start) {
+            first.comments.before.append(&mut stmt.comments.before);
+        }
+        list.push(stmt);
+        list[start].comments.blank_before = std::mem::take(&mut follows_gap);
     }
+}
+
+fn add_comments(stmt: &mut Stmt, Comments { mut before, after, .. }: Comments) {
+    match stmt.comments.after {
+        None => stmt.comments.after = after,
+        Some(_) => before.extend(after),
+    }
+    stmt.comments.before.splice(0..0, before);
+}
+
+/// Whether an assignment needs no variable, whose declaration might arrive after it.
+fn is_literal_start(stmt: &Stmt) -> bool {
+    matches!(&stmt.kind, StmtKind::Expr(Expr { kind: ExprKind::Assign(_, value), .. }) if !any_expr(value, |part| as_local(part).is_some()))
 }
 
 fn has_cases(list: &[Stmt]) -> bool {

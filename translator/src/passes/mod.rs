@@ -48,6 +48,8 @@ pub struct Analysis {
     pub placement: placement::Placement,
     /// How the program ends when an error reaches `main`.
     pub ending: errors::Ending,
+    /// What calls can do to the loops around them.
+    pub reach: shape::reach::Reach,
 }
 
 /// Rewrites the program for printing, or says where Rust or a kernel cannot express it.
@@ -87,5 +89,5 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     let placement = placement::Placement::of(program, &devices);
     ownership::finish(program, &mut forms, &placement);
     errors::results::run(program, &mut forms);
-    Ok(Analysis { devices, placement, ending: errors.ending })
+    Ok(Analysis { devices, placement, ending: errors.ending, reach: shape::reach::Reach::of(program) })
 }

@@ -25,7 +25,7 @@ pub fn run(program: &mut Program, effects: &Effects) {
         let Some(body) = body else { continue };
         let mut is_pointed_to = vec![false; locals.len()];
         EachExpr(|expr| {
-            if let ExprKind::AddressOf(place) = &expr.kind {
+            if let ExprKind::AddressOf(place) | ExprKind::Decay(place) = &expr.kind {
                 as_local(root(place)).into_iter().for_each(|local| is_pointed_to[local.0] = true);
             }
         })
@@ -192,7 +192,13 @@ impl Sequencer<'_> {
                 let result = if as_local(&place).is_some() {
                     (*place).clone()
                 } else {
-                    if !matches!(value.kind, ExprKind::Int(..) | ExprKind::Float(_) | ExprKind::Zero) {
+                    let is_kept = as_local(&value).is_some_and(|local| {
+                        self.is_pointed_to.get(local.0) == Some(&false)
+                            && !any_expr(&place, |part| as_local(part) == Some(local))
+                    });
+                    if !is_kept
+                        && !matches!(value.kind, ExprKind::Int(..) | ExprKind::Float(_) | ExprKind::Zero)
+                    {
                         self.bind("value", &mut value, &mut statements);
                     }
                     (*value).clone()
@@ -221,7 +227,14 @@ impl Sequencer<'_> {
     fn right_to_left(&mut self, arguments: &mut [Expr]) -> Vec<Stmt> {
         let mut statements = Vec::new();
         let is_private = |argument: &Expr| {
-            as_local(argument).is_some_and(|local| self.is_pointed_to.get(local.0) != Some(&true))
+            use ExprKind::*;
+            !any_expr(argument, |part| match part.kind {
+                Local(local) => self.is_pointed_to.get(local.0) == Some(&true),
+                Global(global) => !self.is_constant[global.0],
+                Int(..) | Float(_) | Zero | SizeOf(..) | Field(..) | Cast(_) | Unary(..) | Binary(..)
+                | Conditional(..) => false,
+                _ => true,
+            })
         };
         let has_temporary =
             |argument: &Expr| any_expr(argument, |part| matches!(part.kind, ExprKind::Temporary(_)));
@@ -270,8 +283,14 @@ impl Sequencer<'_> {
             fn expr(&mut self, expr: &mut Expr) {
                 match &mut expr.kind {
                     ExprKind::Update(update) if update.yields_old => {
-                        let Some(local) = as_local(&update.place) else { return };
-                        let is_alone = count_exprs(self.whole, |part| as_local(part) == Some(local)) == 1;
+                        let (variable, field) = match &update.place.kind {
+                            ExprKind::Field(base, field) => (&**base, Some(*field)),
+                            _ => (&update.place, None),
+                        };
+                        let Some(local) = as_local(variable) else { return };
+                        let is_other_field = |part: &Expr| matches!(&part.kind, ExprKind::Field(base, other) if as_local(base) == Some(local) && field.is_some_and(|field| field != *other));
+                        let is_alone = count_exprs(self.whole, |part| as_local(part) == Some(local))
+                            == 1 + count_exprs(self.whole, is_other_field);
                         if is_alone && self.is_pointed_to.get(local.0) == Some(&false) {
                             let variable = update.place.clone();
                             self.after.push(evaluate(std::mem::replace(expr, variable)));
@@ -321,6 +340,17 @@ fn hoist_leading(stmt: &mut Stmt, before: &mut Vec<Stmt>, locals: &[Local]) {
                 before.append(statements);
                 *expr = take(value);
                 leading(expr, before, locals);
+            }
+            ExprKind::Assign(place, value)
+                if matches!(value.kind, ExprKind::Int(..) | ExprKind::Float(_)) =>
+            {
+                leading(place, before, locals)
+            }
+            ExprKind::Index(base, index)
+                if as_local(base)
+                    .is_some_and(|local| !any_expr(index, |part| as_local(part) == Some(local))) =>
+            {
+                leading(index, before, locals)
             }
             ExprKind::Cast(first)
             | ExprKind::Unary(_, first)

@@ -1,0 +1,113 @@
+//! Shortens `if`s and `return`s.
+
+use super::expressions::{binary_of, not};
+use super::{has_comments, same};
+use crate::ir::*;
+use crate::passes::effects::Effects;
+use crate::passes::query::{as_local, assign, needs_destroy, splice};
+use crate::passes::walk::*;
+
+pub fn run(program: &mut Program) {
+    let effects = Effects::of(program);
+    each_body(program, |program, id, body| {
+        RewriteLists(|list| {
+            for mut stmt in std::mem::take(list) {
+                match shortened(&mut stmt, &effects) {
+                    Some(statements) => splice(list, stmt.comments, statements, stmt.at),
+                    None => list.push(stmt),
+                }
+            }
+            return_directly(program, &program[id], list);
+        })
+        .list(&mut body.statements);
+    });
+}
+
+/// The one statement of a block without comments.
+fn only(block: &mut Block) -> Option<&mut StmtKind> {
+    match &mut block.statements[..] {
+        [stmt] if !has_comments(stmt) && block.closing_comments.is_empty() => Some(&mut stmt.kind),
+        _ => None,
+    }
+}
+
+fn is_empty(block: &Block) -> bool {
+    block.statements.is_empty() && block.closing_comments.is_empty()
+}
+
+/// A condition or its opposite, if these are the two `bool` literals.
+fn as_truth(condition: &mut Expr, then: &Expr, otherwise: &Expr) -> Option<Expr> {
+    match (&then.ty, &then.kind, &otherwise.kind) {
+        (Type::Bool, ExprKind::Int(1, _), ExprKind::Int(0, _)) => Some(take(condition)),
+        (Type::Bool, ExprKind::Int(0, _), ExprKind::Int(1, _)) => Some(not(take(condition))),
+        _ => None,
+    }
+}
+
+/// Changes an `if` in place, or gives what replaces it.
+fn shortened(stmt: &mut Stmt, effects: &Effects) -> Option<Vec<Stmt>> {
+    let StmtKind::If(condition, then, otherwise) = &mut stmt.kind else { return None };
+    otherwise.take_if(|block| is_empty(block));
+    if is_empty(then) {
+        let Some(block) = otherwise.take() else {
+            return (!effects.in_expr(condition) && !any_expr(condition, |part| part.is_volatile))
+                .then(Vec::new);
+        };
+        (*condition, *then) = (not(take(condition)), block);
+    }
+    match (only(then)?, otherwise.as_mut().map(only)) {
+        (StmtKind::If(inner, block, None), None) if !matches!(inner.kind, ExprKind::Sequence(..)) => {
+            *condition = conjunction(take(condition), take(inner));
+            *then = std::mem::take(block);
+            None
+        }
+        (StmtKind::Return(Some(first)), Some(Some(StmtKind::Return(Some(second))))) => {
+            Some(vec![Stmt::new(StmtKind::Return(Some(as_truth(condition, first, second)?)), stmt.at)])
+        }
+        (StmtKind::Expr(first), Some(Some(StmtKind::Expr(second)))) => match (&first.kind, &second.kind) {
+            (ExprKind::Assign(place, first), ExprKind::Assign(other, second)) if same(place, other) => {
+                Some(vec![assign((**place).clone(), as_truth(condition, first, second)?)])
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// `first && second`, without parentheses around a conjunction on the right.
+fn conjunction(first: Expr, second: Expr) -> Expr {
+    match second.kind {
+        ExprKind::Binary(BinaryOp::And, left, right) => {
+            binary_of(BinaryOp::And, conjunction(first, *left), *right, Type::Bool)
+        }
+        _ => binary_of(BinaryOp::And, first, second, Type::Bool),
+    }
+}
+
+/// Joins a list's last `return` with the statement that decides its value.
+fn return_directly(program: &Program, function: &Function, list: &mut Vec<Stmt>) {
+    let [.., before, Stmt { kind: StmtKind::Return(Some(result)), comments, .. }] = &mut list[..] else {
+        return;
+    };
+    let value = match &mut before.kind {
+        StmtKind::Let(local, Some(value))
+            if as_local(result) == Some(*local)
+                && matches!(function[*local].kind, LocalKind::Variable | LocalKind::Result)
+                && value.ty == result.ty
+                && !needs_destroy(program, &value.ty)
+                && !any_expr(value, |part| as_local(part) == Some(*local)) =>
+        {
+            Some(take(value))
+        }
+        StmtKind::If(condition, then, None) => match only(then) {
+            Some(StmtKind::Return(Some(first))) => as_truth(condition, first, result),
+            _ => None,
+        },
+        _ => None,
+    };
+    if value.is_some() {
+        before.kind = StmtKind::Return(value);
+        before.comments.before.extend(comments.before.drain(..).chain(comments.after.take()));
+        list.pop();
+    }
+}

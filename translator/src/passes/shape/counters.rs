@@ -1,0 +1,137 @@
+//! Brings loops into the forms that print best: a counter of their own, and a condition without statements.
+
+use super::expressions::not;
+use super::flow::{followed_locals, stored_local};
+use super::has_comments;
+use crate::ir::*;
+use crate::passes::query::{Exits, as_local, assigned_place, needs_destroy};
+use crate::passes::walk::*;
+
+pub fn run(program: &mut Program) {
+    each_body(program, |program, id, body| {
+        let (function, followed) = (&program[id], followed_locals(program, &program[id], body));
+        RewriteLists(|list| {
+            for mut stmt in std::mem::take(list) {
+                let after = match &mut stmt.kind {
+                    StmtKind::Loop(repeat) if !repeat.tests_last => {
+                        let after = count_inside(repeat, &followed);
+                        test_inside(program, function, repeat);
+                        after
+                    }
+                    _ => None,
+                };
+                list.push(stmt);
+                list.extend(after);
+            }
+        })
+        .list(&mut body.statements);
+    });
+}
+
+/// The operand that a condition evaluates first, if that has statements.
+fn leading_sequence(condition: &mut Expr) -> Option<&mut Expr> {
+    if matches!(condition.kind, ExprKind::Sequence(..)) {
+        return Some(condition);
+    }
+    match &mut condition.kind {
+        ExprKind::Cast(first) | ExprKind::Unary(_, first) | ExprKind::Binary(_, first, _) => {
+            leading_sequence(first)
+        }
+        _ => None,
+    }
+}
+
+/// Turns `while (n--) { .. }` into `while (n) { n--; .. }`, and gives the `n--` that then follows it.
+fn count_inside(repeat: &mut Loop, followed: &[bool]) -> Option<Stmt> {
+    let mut condition = repeat.condition.clone().filter(|_| repeat.setup.is_empty())?;
+    let operand = leading_sequence(&mut condition)?;
+    let ExprKind::Sequence(statements, value) = take(operand).kind else { return None };
+    let [Stmt { kind: StmtKind::Let(old, Some(counter)), .. }, step] = &statements[..] else { return None };
+    let local = as_local(counter).filter(|local| followed[local.0])?;
+    let is_alone = !any_expr(&condition, |part| as_local(part) == Some(local));
+    if !is_alone || as_local(&value) != Some(*old) || stored_local(step) != Some((local, true)) {
+        return None;
+    }
+    if Exits::of(&repeat.body.statements).breaks || list_mentions(std::slice::from_ref(step), *old) {
+        return None;
+    }
+    *leading_sequence(repeat.condition.as_mut()?)? = counter.clone();
+    repeat.body.statements.insert(0, step.clone());
+    Some(step.clone())
+}
+
+/// Turns `while (c = next(), test) { .. }` into `loop { c = next(); if !test { break } .. }`.
+fn test_inside(program: &Program, function: &Function, repeat: &mut Loop) {
+    let Some(operand) = repeat.condition.as_mut().and_then(leading_sequence) else { return };
+    let ExprKind::Sequence(statements, value) = &mut operand.kind else { return };
+    let is_obstacle = |stmt: &Stmt| match stmt.kind {
+        StmtKind::Let(local, _) => needs_destroy(program, &function[local].ty),
+        _ => matches!(stmt.kind, StmtKind::Break | StmtKind::Continue),
+    };
+    // The step may name a variable that the condition declares.
+    if any_stmt(statements, is_obstacle) || repeat.step.is_some() {
+        return;
+    }
+    let mut opening = std::mem::take(statements);
+    *operand = take(value);
+    if let Some(condition) = repeat.condition.take() {
+        let at = condition.at;
+        opening.push(Stmt::new(
+            StmtKind::If(not(condition), Block::new(vec![Stmt::new(StmtKind::Break, at)]), None),
+            at,
+        ));
+    }
+    repeat.body.statements.splice(0..0, opening);
+}
+
+/// Makes a `for` of a `while` that ends by stepping the variable declared just before it.
+pub fn adopt_declarations(program: &mut Program) {
+    each_body(program, |program, id, body| {
+        let function = &program[id];
+        if any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_))) {
+            return;
+        }
+        let mut mentions = vec![0; function.locals.len()];
+        EachExpr(|expr| as_local(expr).into_iter().for_each(|local| mentions[local.0] += 1))
+            .list(&body.statements);
+        RewriteLists(|list| {
+            for mut stmt in std::mem::take(list) {
+                if let Some(previous @ Stmt { kind: StmtKind::Let(counter, Some(_)), .. }) = list.last()
+                    && matches!(function[*counter].ty, Type::Int(_))
+                    && matches!(&stmt.kind, StmtKind::Loop(repeat) if repeat.setup.is_empty() && !repeat.tests_last)
+                    && !has_comments(&stmt)
+                    && previous.comments.after.is_none()
+                    && count_mentions(&stmt, *counter) == mentions[counter.0]
+                    && let StmtKind::Loop(repeat) = &mut stmt.kind
+                    && take_step(repeat, *counter)
+                {
+                    repeat.setup.extend(list.pop());
+                    stmt.comments = std::mem::take(&mut repeat.setup[0].comments);
+                }
+                list.push(stmt);
+            }
+        })
+        .list(&mut body.statements);
+    });
+}
+
+fn count_mentions(stmt: &Stmt, local: LocalId) -> usize {
+    let mut count = 0;
+    EachExpr(|expr| count += usize::from(as_local(expr) == Some(local))).stmt(stmt);
+    count
+}
+
+/// Whether a loop has a step that changes the counter, perhaps taken from the end of its body.
+fn take_step(repeat: &mut Loop, counter: LocalId) -> bool {
+    if let (None, Some((last @ Stmt { kind: StmtKind::Expr(step), .. }, rest))) = (&repeat.step, repeat.body.statements.split_last())
+        && stored_local(last) == Some((counter, true))
+        && !has_comments(last)
+        && !Exits::of(rest).continues
+        && !rest.iter().any(|stmt| matches!(stmt.kind, StmtKind::Let(local, _) if any_expr(step, |part| as_local(part) == Some(local))))
+        && !any_expr(step, |part| matches!(part.kind, ExprKind::Call(..) | ExprKind::Sequence(..) | ExprKind::Deref(_) | ExprKind::Index(..)))
+    {
+        repeat.step = Some(step.clone());
+        repeat.body.statements.pop();
+    }
+    repeat.step.as_ref().and_then(assigned_place).and_then(as_local) == Some(counter)
+}
