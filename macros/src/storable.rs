@@ -67,8 +67,8 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                 type Access = __A;
 
                 #[inline]
-                fn get(&self) -> #value {
-                    #name { #(#members: #memory::MemoryCell::get(&self.#members),)* }
+                fn fetch(&self) -> #value {
+                    #name { #(#members: #memory::MemoryCell::fetch(&self.#members),)* }
                 }
 
                 #[inline]

@@ -38,23 +38,29 @@ pub use launch::Launch;
 
 mod allocation;
 pub mod buffer;
+mod check;
 mod device;
 mod event;
 pub mod foreign;
 mod graph;
+mod observe;
 pub mod raw;
 mod schedule;
 mod stream;
 pub mod symbol;
+mod trace;
 mod transfer;
 
 pub use buffer::{Buffer, Managed, Pinned};
+#[doc(hidden)]
+pub use check::origins;
 pub use cuport_macros::streams;
 #[doc(hidden)]
 pub use device::demand_failure;
 pub use device::{Backend, DeviceHandle, DisplayUse, Limits, Properties, device_synchronize, set_device};
 pub use event::{Event, EventFuture, Task, Timing};
 pub use graph::{CaptureMode, CaptureStatus, Graph, GraphExec};
+pub use observe::CallSite;
 pub use stream::{Stream, StreamGuard, StreamOptions, use_per_thread_default_stream};
 pub use symbol::{Constant, DeviceGlobal, ManagedGlobal, Symbol};
 

@@ -207,6 +207,7 @@ impl<T: Storable, A: Access, const MANAGED: bool> Static<T, A, MANAGED> {
     }
 
     /// Sets it in the order of the current stream: earlier launches see the old value.
+    #[track_caller]
     pub fn upload(&self, value: T) -> Result<()> {
         let stream = Stream::current()?;
         stream.queue().device.check()?;
@@ -214,7 +215,9 @@ impl<T: Storable, A: Access, const MANAGED: bool> Static<T, A, MANAGED> {
     }
 
     /// Waits for the current stream, and gives the value.
+    #[track_caller]
     pub fn download(&self) -> Result<T> {
+        let _line = crate::CallSite::enter();
         let stream = Stream::current()?;
         stream.queue().device.check()?;
         let source = self.symbol.locate_on(stream.device())?;

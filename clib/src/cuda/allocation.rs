@@ -16,16 +16,19 @@ const CPU_DEVICE: i32 = -1;
 const NO_DEVICE: i32 = -2;
 
 /// `cudaMalloc`.
+#[track_caller]
 pub fn cuda_malloc<T, A>(out: impl Out<Pointer<T, A>>, bytes: u64) -> u32 {
     answer(out, || allocate(MemoryKind::Device, bytes))
 }
 
 /// `cudaMallocAsync`.
+#[track_caller]
 pub fn cuda_malloc_async<T, A>(out: impl Out<Pointer<T, A>>, bytes: u64, stream: PtrMut<CudaStream>) -> u32 {
     answer(out, || raw::allocate_async(bytes as usize, &stream_of(stream)?).map(Pointer::from_raw))
 }
 
 /// `cudaMallocManaged`. The memory is visible to every stream, whichever attachment `flags` asks for.
+#[track_caller]
 pub fn cuda_malloc_managed<T, A>(out: impl Out<Pointer<T, A>>, bytes: u64, flags: u32) -> u32 {
     answer(out, || {
         require(matches!(flags, 1 | 2), "the flags must be cudaMemAttachGlobal or cudaMemAttachHost")?;
@@ -34,11 +37,13 @@ pub fn cuda_malloc_managed<T, A>(out: impl Out<Pointer<T, A>>, bytes: u64, flags
 }
 
 /// `cudaMallocHost`.
+#[track_caller]
 pub fn cuda_malloc_host<T, A>(out: impl Out<Pointer<T, A>>, bytes: u64) -> u32 {
     cuda_host_alloc(out, bytes, 0)
 }
 
 /// `cudaHostAlloc`. The memory is always portable and mapped.
+#[track_caller]
 pub fn cuda_host_alloc<T, A>(out: impl Out<Pointer<T, A>>, bytes: u64, flags: u32) -> u32 {
     answer(out, || {
         require_flags(flags, 0b111)?;
@@ -51,6 +56,7 @@ fn allocate<T, A>(kind: MemoryKind, bytes: u64) -> Result<Pointer<T, A>> {
 }
 
 /// `cudaHostRegister`. The memory is always portable and mapped.
+#[track_caller]
 pub fn cuda_host_register(memory: impl AnyPtr, bytes: u64, flags: u32) -> u32 {
     status(|| {
         require_flags(flags, 0b11)?;
@@ -78,16 +84,19 @@ pub fn cuda_host_get_device_pointer<T, A>(
 }
 
 /// `cudaFree`.
+#[track_caller]
 pub fn cuda_free(memory: impl AnyPtr) -> u32 {
     status(|| raw::free(memory.to_raw()))
 }
 
 /// `cudaFreeAsync`.
+#[track_caller]
 pub fn cuda_free_async(memory: impl AnyPtr, stream: PtrMut<CudaStream>) -> u32 {
     status(|| raw::free_async(memory.to_raw(), &stream_of(stream)?))
 }
 
 /// `cudaFreeHost`.
+#[track_caller]
 pub fn cuda_free_host(memory: impl AnyPtr) -> u32 {
     status(|| raw::free_host(memory.to_raw()))
 }

@@ -21,6 +21,7 @@ pub(super) fn copy_stream(direction: u32, stream: PtrMut<CudaStream>) -> Result<
 }
 
 /// `cudaMemcpy`.
+#[track_caller]
 pub fn cuda_memcpy(target: impl CopyTarget, source: impl CopySource, bytes: u64, direction: u32) -> u32 {
     status(|| copy_bytes(target, source, bytes, direction))
 }
@@ -39,6 +40,7 @@ pub(super) fn copy_bytes(
 }
 
 /// `cudaMemcpyAsync`.
+#[track_caller]
 pub fn cuda_memcpy_async(
     target: impl AnyPtr,
     source: impl AnyPtr,
@@ -53,6 +55,7 @@ pub fn cuda_memcpy_async(
 
 /// `cudaMemcpyPeer`: it follows the earlier work of the current device and of both that it names,
 /// and precedes their later work.
+#[track_caller]
 pub fn cuda_memcpy_peer(
     target: impl AnyPtr,
     target_device: i32,
@@ -71,6 +74,7 @@ pub fn cuda_memcpy_peer(
 }
 
 /// `cudaMemcpyPeerAsync`.
+#[track_caller]
 pub fn cuda_memcpy_peer_async(
     target: impl AnyPtr,
     target_device: i32,
@@ -86,11 +90,13 @@ pub fn cuda_memcpy_peer_async(
 }
 
 /// `cudaMemset`.
+#[track_caller]
 pub fn cuda_memset(target: impl AnyPtr, byte: i32, bytes: u64) -> u32 {
     status(|| raw::fill(target.to_raw(), byte as u8, bytes as usize, &stream_of(PtrMut::null())?))
 }
 
 /// `cudaMemsetAsync`.
+#[track_caller]
 pub fn cuda_memset_async(target: impl AnyPtr, byte: i32, bytes: u64, stream: PtrMut<CudaStream>) -> u32 {
     status(|| raw::fill_async(target.to_raw(), byte as u8, bytes as usize, &stream_of(stream)?))
 }

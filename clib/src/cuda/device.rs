@@ -33,11 +33,13 @@ pub fn cuda_set_device(ordinal: i32) -> u32 {
 }
 
 /// `cudaDeviceSynchronize`.
+#[track_caller]
 pub fn cuda_device_synchronize() -> u32 {
     status(cuport::device_synchronize)
 }
 
 /// `cudaDeviceReset`. It destroys the device's streams and events too.
+#[track_caller]
 pub fn cuda_device_reset() -> u32 {
     status(|| {
         let device = DeviceHandle::current()?;

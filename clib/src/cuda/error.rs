@@ -47,7 +47,9 @@ pub fn cuda_error_string(code: u32) -> &'static str {
 }
 
 /// The code of `call`. "Not ready" is an answer rather than a failure, so it sets no last error.
+#[track_caller]
 pub(super) fn status(call: impl FnOnce() -> Result<()>) -> u32 {
+    let _line = cuport::CallSite::enter();
     let Err(error) = call() else { return Code::SUCCESS.0 };
     if error.code() != Code::NOT_READY {
         LAST_ERROR.set(error.code());
@@ -57,6 +59,7 @@ pub(super) fn status(call: impl FnOnce() -> Result<()>) -> u32 {
 }
 
 /// The code of `call`, whose value goes to `out`.
+#[track_caller]
 pub(super) fn answer<T>(mut out: impl Out<T>, call: impl FnOnce() -> Result<T>) -> u32 {
     status(|| {
         require(!out.is_absent(), "the pointer for the result is null")?;

@@ -42,6 +42,7 @@ pub fn cuda_event_query(event: PtrMut<CudaEvent>) -> u32 {
 }
 
 /// `cudaEventSynchronize`.
+#[track_caller]
 pub fn cuda_event_synchronize(event: PtrMut<CudaEvent>) -> u32 {
     status(|| EVENTS.get(event)?.synchronize())
 }

@@ -95,6 +95,7 @@ pub fn cuda_graph_instantiate_with_log(
 }
 
 /// `cudaGraphLaunch`.
+#[track_caller]
 pub fn cuda_graph_launch(graph: PtrMut<CudaGraphExec>, stream: PtrMut<CudaStream>) -> u32 {
     status(|| lock(&*EXECUTABLES.get(graph)?).launch(stream_of(stream)?))
 }

@@ -21,11 +21,13 @@ const NOT_COMPILED: [Code; 4] = [
 ];
 
 /// `kernel<<<grid, block>>>(..)`. A failure becomes the last error.
+#[track_caller]
 pub fn launch(kernel: Launch, grid: impl Into<Dim3>, block: impl Into<Dim3>) -> u32 {
     launch_with(kernel, grid, block, 0, PtrMut::null())
 }
 
 /// `kernel<<<grid, block, shared_bytes, stream>>>(..)`. A failure becomes the last error.
+#[track_caller]
 pub fn launch_with(
     kernel: Launch,
     grid: impl Into<Dim3>,
@@ -37,6 +39,7 @@ pub fn launch_with(
 }
 
 /// `cudaLaunchKernel`.
+#[track_caller]
 pub fn cuda_launch_kernel(
     kernel: impl Into<Option<Launch>>,
     grid: impl Into<Dim3>,
@@ -51,6 +54,7 @@ pub fn cuda_launch_kernel(
 }
 
 /// `cudaLaunchCooperativeKernel`.
+#[track_caller]
 pub fn cuda_launch_cooperative_kernel(
     kernel: impl Into<Option<Launch>>,
     grid: impl Into<Dim3>,
@@ -67,6 +71,7 @@ pub(super) fn known(kernel: Option<Launch>) -> Result<Launch> {
 }
 
 /// The code of a call that compiles a kernel.
+#[track_caller]
 pub(crate) fn launch_status(call: impl FnOnce() -> Result<()>) -> u32 {
     let code = status(call);
     if NOT_COMPILED.contains(&Code(code)) {

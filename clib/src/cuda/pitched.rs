@@ -112,6 +112,7 @@ fn rectangle(width: u64, height: u64) -> Extent {
 }
 
 /// `cudaMallocPitch`.
+#[track_caller]
 pub fn cuda_malloc_pitch<T, A>(
     out: impl Out<Pointer<T, A>>,
     mut pitch: impl Out<u64>,
@@ -126,6 +127,7 @@ pub fn cuda_malloc_pitch<T, A>(
 }
 
 /// `cudaMalloc3D`.
+#[track_caller]
 pub fn cuda_malloc_3d(out: impl Out<CudaPitchedPtr>, extent: CudaExtent) -> u32 {
     answer(out, || {
         let all_rows = extent.height.saturating_mul(extent.depth);
@@ -135,6 +137,7 @@ pub fn cuda_malloc_3d(out: impl Out<CudaPitchedPtr>, extent: CudaExtent) -> u32 
 }
 
 /// `cudaMemcpy2D`.
+#[track_caller]
 pub fn cuda_memcpy_2d(
     target: impl AnyPtr,
     target_pitch: u64,
@@ -152,6 +155,7 @@ pub fn cuda_memcpy_2d(
 
 /// `cudaMemcpy2DAsync`.
 #[expect(clippy::too_many_arguments, reason = "CUDA's signature")]
+#[track_caller]
 pub fn cuda_memcpy_2d_async(
     target: impl AnyPtr,
     target_pitch: u64,
@@ -169,11 +173,13 @@ pub fn cuda_memcpy_2d_async(
 }
 
 /// `cudaMemcpy3D`.
+#[track_caller]
 pub fn cuda_memcpy_3d(parameters: Ptr<CudaMemcpy3dParms>) -> u32 {
     copy_box(parameters, PtrMut::null(), raw::copy_pitched)
 }
 
 /// `cudaMemcpy3DAsync`.
+#[track_caller]
 pub fn cuda_memcpy_3d_async(parameters: Ptr<CudaMemcpy3dParms>, stream: PtrMut<CudaStream>) -> u32 {
     copy_box(parameters, stream, raw::copy_pitched_async)
 }
@@ -205,6 +211,7 @@ fn box_corner(array: PtrMut<CudaArray>, memory: CudaPitchedPtr, corner: CudaPos)
 }
 
 /// `cudaMemset2D`.
+#[track_caller]
 pub fn cuda_memset_2d(target: impl AnyPtr, pitch: u64, byte: i32, width: u64, height: u64) -> u32 {
     status(|| {
         raw::fill_pitched(
@@ -217,6 +224,7 @@ pub fn cuda_memset_2d(target: impl AnyPtr, pitch: u64, byte: i32, width: u64, he
 }
 
 /// `cudaMemset2DAsync`.
+#[track_caller]
 pub fn cuda_memset_2d_async(
     target: impl AnyPtr,
     pitch: u64,
@@ -236,6 +244,7 @@ pub fn cuda_memset_2d_async(
 }
 
 /// `cudaMemset3D`.
+#[track_caller]
 pub fn cuda_memset_3d(target: CudaPitchedPtr, byte: i32, extent: CudaExtent) -> u32 {
     status(|| {
         raw::fill_pitched(

@@ -84,6 +84,7 @@ pub fn cuda_stream_query(stream: PtrMut<CudaStream>) -> u32 {
 }
 
 /// `cudaStreamSynchronize`.
+#[track_caller]
 pub fn cuda_stream_synchronize(stream: PtrMut<CudaStream>) -> u32 {
     status(|| stream_of(stream)?.synchronize())
 }
@@ -97,6 +98,7 @@ pub fn cuda_stream_wait_event(stream: PtrMut<CudaStream>, event: PtrMut<CudaEven
 }
 
 /// `cudaLaunchHostFunc`.
+#[track_caller]
 pub fn cuda_launch_host_func(
     stream: PtrMut<CudaStream>,
     function: FnPtr<fn(PtrMut<Void>)>,
@@ -110,6 +112,7 @@ pub fn cuda_launch_host_func(
 }
 
 /// `cudaStreamAddCallback`.
+#[track_caller]
 pub fn cuda_stream_add_callback(
     stream: PtrMut<CudaStream>,
     callback: FnPtr<Callback>,

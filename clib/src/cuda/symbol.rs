@@ -19,6 +19,7 @@ fn within(symbol: impl AnyPtr, offset: u64) -> Result<RawPtr> {
 }
 
 /// `cudaMemcpyToSymbol`.
+#[track_caller]
 pub fn cuda_memcpy_to_symbol(
     symbol: impl AnyPtr,
     source: impl CopySource,
@@ -30,6 +31,7 @@ pub fn cuda_memcpy_to_symbol(
 }
 
 /// `cudaMemcpyFromSymbol`.
+#[track_caller]
 pub fn cuda_memcpy_from_symbol(
     target: impl CopyTarget,
     symbol: impl AnyPtr,
@@ -41,6 +43,7 @@ pub fn cuda_memcpy_from_symbol(
 }
 
 /// `cudaMemcpyToSymbolAsync`.
+#[track_caller]
 pub fn cuda_memcpy_to_symbol_async(
     symbol: impl AnyPtr,
     source: impl AnyPtr,
@@ -60,6 +63,7 @@ pub fn cuda_memcpy_to_symbol_async(
 }
 
 /// `cudaMemcpyFromSymbolAsync`.
+#[track_caller]
 pub fn cuda_memcpy_from_symbol_async(
     target: impl AnyPtr,
     symbol: impl AnyPtr,

@@ -21,6 +21,7 @@ pub fn transfer<T: Storable>(
     source: impl CopySource<Element = T>,
     count: impl Integer,
 ) -> Result<()> {
+    let _line = cuport::CallSite::enter();
     let (count, stream) = (length(count), Stream::current()?);
     match (target.side(), source.side()) {
         (Side::Memory(to), Side::Memory(from)) => raw::copy(to.raw(), from.raw(), bytes::<T>(count), &stream),
@@ -40,6 +41,7 @@ pub fn transfer_async<T: Storable>(
     source: impl CopySource<Element = T>,
     count: impl Integer,
 ) -> Result<()> {
+    let _line = cuport::CallSite::enter();
     let (bytes, stream) = (bytes::<T>(length(count)), Stream::current()?);
     with_target(target, bytes as u64, |to| {
         with_source(source, bytes as u64, |from| raw::copy_async(to.raw(), from.raw(), bytes, &stream))
@@ -49,6 +51,7 @@ pub fn transfer_async<T: Storable>(
 /// The first element of device memory, after the current stream's work.
 #[track_caller]
 pub fn device_read<T: Storable>(source: impl CopySource<Element = T>) -> Result<T> {
+    let _line = cuport::CallSite::enter();
     let mut value = [T::ZERO];
     transfer(&mut value, source, 1).map(|()| value[0])
 }
@@ -56,6 +59,7 @@ pub fn device_read<T: Storable>(source: impl CopySource<Element = T>) -> Result<
 /// Sets the first element of device memory, after the current stream's work.
 #[track_caller]
 pub fn device_write<T: Storable>(target: impl CopyTarget<Element = T>, value: T) -> Result<()> {
+    let _line = cuport::CallSite::enter();
     transfer(target, &[value], 1)
 }
 

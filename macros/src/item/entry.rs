@@ -41,6 +41,7 @@ pub fn expand(function: ItemFn, error_status: TokenStream, errors: &mut Errors) 
     quote! {
         fn #name() {
             #program
+            ::cuport::origins::set_crate(::core::option_env!("CARGO_MANIFEST_DIR").unwrap_or_default());
             ::cuport_clib::idiom::ErrorStatus::#error_status.choose();
             ::cuport_clib::c::process::run(|_argc, _argv| ::cuport_clib::idiom::Ending::status(#name(#(#arguments),*)))
         }

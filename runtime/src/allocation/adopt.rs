@@ -9,6 +9,7 @@ use crate::memory::{Block, Space};
 
 impl Allocation {
     /// The bytes at `address`, which `owner` keeps allocated. It goes the way of freed memory.
+    #[track_caller]
     pub fn adopt(
         device: &'static DeviceState,
         address: u64,
@@ -20,10 +21,11 @@ impl Allocation {
         // SAFETY: the host gets no address for the bytes.
         let block =
             unsafe { Block::foreign(0, address, bytes, Space::Device) }.ok_or(Code::MEMORY_ALLOCATION)?;
+        let _watched = crate::check::regions::watch(block.ptr(), true);
         Ok(Arc::new_cyclic(|allocation: &Weak<Allocation>| {
             block.set_owner(allocation.clone());
             let pointer = block.ptr();
-            let storage = Some(Storage { block, _chunk: None, _owner: Some(owner) });
+            let storage = Some(Storage { _watched, block, _chunk: None, _owner: Some(owner) });
             Allocation { device, kind, pointer, gpu_address: address, storage, uses: Some(Uses::new()) }
         }))
     }

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 pub(crate) use pool::Pool;
 pub(crate) use retire::{keep_until_idle, reclaim, reclaim_in_passing};
 
+use crate::check::regions::{self, Watched};
 use crate::device::{DeviceState, refuse_in_host_function};
 use crate::error::{Code, Error, Result};
 use crate::memory::{Block, MAX_BLOCK_BYTES, RawPtr, Space, fill_bytes};
@@ -64,6 +65,8 @@ pub(crate) struct Allocation {
 }
 
 struct Storage {
+    /// First, so that it ends before the bytes can be reused.
+    _watched: Watched,
     block: Block,
     _chunk: Option<Chunk>,
     /// What frees another library's memory.
@@ -93,7 +96,9 @@ static BY_ADDRESS: OnceLock<Arc<Allocation>> = OnceLock::new();
 
 impl Allocation {
     /// Allocates for a call of the user's. It waits for work only if memory has run out.
+    #[track_caller]
     pub fn new(request: Request) -> Result<Arc<Allocation>> {
+        let _line = crate::CallSite::enter();
         request.device.check()?;
         reclaim_in_passing();
         Allocation::obtain(request).or_else(|error| {
@@ -105,6 +110,7 @@ impl Allocation {
     }
 
     /// Allocates without looking at the device's errors or at memory that waits to be reused.
+    #[track_caller]
     pub fn obtain(request: Request) -> Result<Arc<Allocation>> {
         let Request { device, kind, bytes, zeroed, tracked } = request;
         if tracked {
@@ -130,6 +136,7 @@ impl Allocation {
         let block = block.ok_or_else(exhausted)?;
         let needs_clearing =
             chunk.as_ref().is_some_and(|chunk| zeroed || chunk.is_reused && kind != MemoryKind::Device);
+        let _watched = regions::watch(block.ptr(), zeroed);
         let allocation = Arc::new_cyclic(|owner: &Weak<Allocation>| {
             block.set_owner(owner.clone());
             Allocation {
@@ -137,7 +144,7 @@ impl Allocation {
                 kind,
                 pointer: block.ptr(),
                 gpu_address: chunk.as_ref().map_or(0, |chunk| chunk.address),
-                storage: Some(Storage { block, _chunk: chunk, _owner: None }),
+                storage: Some(Storage { _watched, block, _chunk: chunk, _owner: None }),
                 uses: tracked.then(Uses::new),
             }
         });

@@ -9,6 +9,7 @@ use crate::{raw, transfer};
 /// What can be copied into a [`Memory`]: another one, or values in ordinary host memory.
 pub trait Source<T> {
     /// Enqueues the copy. See [`Stream::copy`].
+    #[track_caller]
     fn copy_into<P: Placement>(&self, target: &Memory<T, P>, stream: &Stream) -> Result<()>;
 }
 
@@ -43,6 +44,7 @@ impl Stream {
     ///
     /// A [`Memory`] is read when the stream gets there, a slice before the call returns. As in CUDA,
     /// a copy from host memory to host memory waits for the stream.
+    #[track_caller]
     pub fn copy<T: Storable, P: Placement>(
         &self,
         target: &Memory<T, P>,
@@ -52,6 +54,7 @@ impl Stream {
     }
 
     /// Enqueues setting every byte of `target`.
+    #[track_caller]
     pub fn fill_bytes<T: Storable, P: Placement>(&self, target: &Memory<T, P>, byte: u8) -> Result<()> {
         raw::fill_async(target.start.raw(), byte, target.bytes(), self)
     }
@@ -59,34 +62,41 @@ impl Stream {
 
 impl<T: Storable, P: Placement> Memory<T, P> {
     /// [`Stream::copy`] into this memory, on the current stream.
+    #[track_caller]
     pub fn copy_from(&self, source: &(impl Source<T> + ?Sized)) -> Result<()> {
         Stream::current()?.copy(self, source)
     }
 
     /// [`Stream::copy`] out of this memory, on the current stream.
+    #[track_caller]
     pub fn copy_to<Q: Placement>(&self, target: &Memory<T, Q>) -> Result<()> {
         target.copy_from(self)
     }
 
     /// Replaces the elements after the current stream's work, and waits for that: `cudaMemcpy`.
+    #[track_caller]
     pub fn upload(&self, values: &[T]) -> Result<()> {
         self.expect_len(values.len())?;
         raw::upload(self.start, values, &Stream::current()?)
     }
 
     /// Copies the elements out after the current stream's work, and waits for that: `cudaMemcpy`.
+    #[track_caller]
     pub fn download(&self, values: &mut [T]) -> Result<()> {
         self.expect_len(values.len())?;
         raw::download(values, self.start.cast_const(), &Stream::current()?)
     }
 
     /// [`Stream::fill_bytes`] on the current stream.
+    #[track_caller]
     pub fn fill_bytes(&self, byte: u8) -> Result<()> {
         Stream::current()?.fill_bytes(self, byte)
     }
 
     /// The elements, after the work that [`wait`](Self::wait) covers and that of the current stream.
+    #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
+        let _line = crate::CallSite::enter();
         let stream = Stream::current()?;
         self.wait()?;
         download(self.len, |staged, bytes| raw::copy(staged, self.start.raw(), bytes, &stream))

@@ -6,24 +6,28 @@ use super::{HostVisible, Memory, Placement};
 use crate::allocation::MemoryKind;
 use crate::error::{Code, Result};
 use crate::memory::{Block, CellOf, Ptr, PtrMut, RawPtr, Space, Storable, sizeof};
+use crate::observe::Awaited;
 use crate::stream::Mark;
 use crate::transfer;
 
 impl<T: Storable, P: Placement> Memory<T, P> {
     /// Waits for the copies, fills, launches and graphs that were given a pointer into this allocation,
     /// inside a struct too. If such a pointer may be stored in memory, also for kernels that could find it.
+    #[track_caller]
     pub fn wait(&self) -> Result<()> {
         self.allocation.device.check()?;
         if self.allocation.tracking_id().is_none() {
             return self.device().synchronize();
         }
         let uses = self.allocation.uses();
-        Mark::wait_all(&uses);
+        Awaited::Memory(&self.allocation).wait(|| Mark::wait_all(&uses));
         uses.iter().try_for_each(|mark| mark.queue.device.settle())
     }
 
     /// [Waits](Self::wait), and gives the elements. It takes no part in any stream's order.
+    #[track_caller]
     pub fn read(&self) -> Result<Vec<T>> {
+        let _line = crate::CallSite::enter();
         self.wait()?;
         if P::KIND != MemoryKind::Device {
             return values_at(self.start.cast_const(), self.len);
@@ -35,6 +39,7 @@ impl<T: Storable, P: Placement> Memory<T, P> {
     }
 
     /// [Waits](Self::wait), and replaces the elements. It takes no part in any stream's order.
+    #[track_caller]
     pub fn write(&self, values: &[T]) -> Result<()> {
         self.expect_len(values.len())?;
         self.wait()?;
@@ -78,6 +83,7 @@ pub struct WriteOnly<'a, T, P> {
 
 impl<T: Storable, P: Placement> WriteOnly<'_, T, P> {
     /// Enqueues the upload on the current stream.
+    #[track_caller]
     pub fn commit(self) -> Result<()> {
         self.target.copy_from(&self.values)
     }

@@ -76,6 +76,7 @@ impl<T: Storable, P: Placement> Memory<T, P> {
     /// `len` elements of unspecified value on the current device, as `cudaMalloc` gives them.
     ///
     /// No record is kept of the work that uses them, so [`wait`](Self::wait) waits for the whole device.
+    #[track_caller]
     pub fn new(len: usize) -> Result<Self> {
         crate::graph::refuse_allocation()?;
         let memory = Self::obtain(DeviceHandle::current()?, len, false, false)?;
@@ -84,26 +85,31 @@ impl<T: Storable, P: Placement> Memory<T, P> {
 
     /// `len` zeroed elements, ready for any stream. They belong to the device of the entered stream,
     /// or else to the current device.
+    #[track_caller]
     pub fn zeroed(len: usize) -> Result<Self> {
         Self::allocate(home()?, len, true)
     }
 
     /// A copy of `values`, ready for any stream.
+    #[track_caller]
     pub fn from_slice(values: &[T]) -> Result<Self> {
         let memory = Self::allocate(home()?, values.len(), false)?;
         memory.write(values).map(|()| memory)
     }
 
     /// `len` elements that are zeroed in the order of `stream`, so that the host waits for nothing.
+    #[track_caller]
     pub fn zeroed_on(stream: &Stream, len: usize) -> Result<Self> {
         let memory = Self::allocate(stream.device(), len, false)?;
         stream.fill_bytes(&memory, 0).map(|()| memory)
     }
 
+    #[track_caller]
     fn allocate(device: DeviceHandle, len: usize, zeroed: bool) -> Result<Self> {
         Self::obtain(device, len, zeroed, true)
     }
 
+    #[track_caller]
     fn obtain(device: DeviceHandle, len: usize, zeroed: bool, tracked: bool) -> Result<Self> {
         let bytes = len.saturating_mul(sizeof::<T>() as usize);
         let allocation =

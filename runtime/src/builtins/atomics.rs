@@ -7,12 +7,19 @@ use cuport_macros::intrinsic;
 
 use super::numbers::sealed::Update;
 use super::{AtomicAdd, AtomicCompare, AtomicExchange, AtomicInteger, Word};
+use crate::check;
 use crate::cpu::thread;
-use crate::memory::PtrMut;
+use crate::memory::{PtrMut, Storable, sizeof};
 
+/// `uses_old` is whether the value from before decides the new one.
 #[inline(always)]
-fn update<T: Update>(target: PtrMut<T>, change: impl Fn(T) -> T) -> T {
+#[track_caller]
+fn update<T: Update + Storable>(target: PtrMut<T>, uses_old: bool, change: impl Fn(T) -> T) -> T {
+    if check::is_on() {
+        check::kernel::before_atomic(check::address_of(target.cell()), sizeof::<T>() as usize, uses_old);
+    }
     let (old, has_changed) = T::update_atomically(target, change);
+    check::kernel::after_atomic();
     thread::after_atomic(has_changed);
     old
 }
@@ -35,8 +42,9 @@ macro_rules! atomics {
         #[doc = $doc]
         #[intrinsic($cuda, yields, helper = AS_UNSIGNED)]
         #[inline]
+        #[track_caller]
         pub fn $name<T: $bound>(target: PtrMut<T>, $value: T) -> T {
-            update(target, |$old| $new)
+            update(target, stringify!($old) != "_", |$old| $new)
         }
     )*)*};
 }
@@ -89,8 +97,9 @@ macro_rules! counters {
         #[doc = $doc]
         #[intrinsic($cuda, yields)]
         #[inline]
+        #[track_caller]
         pub fn $name(target: PtrMut<u32>, $limit: u32) -> u32 {
-            update(target, |$old| $new)
+            update(target, true, |$old| $new)
         }
     )*)*};
 }
@@ -115,8 +124,9 @@ macro_rules! compare_and_swap {
         /// Replaces the target if it holds what is expected.
         #[intrinsic($cuda, yields, helper = AS_UNSIGNED)]
         #[inline]
+        #[track_caller]
         pub fn $name<T: $bound>(target: PtrMut<T>, expected: T, value: T) -> T {
-            update(target, |old| if old.word_bits() == expected.word_bits() { value } else { old })
+            update(target, true, |old| if old.word_bits() == expected.word_bits() { value } else { old })
         }
     )*};
 }

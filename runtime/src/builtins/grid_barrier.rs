@@ -46,7 +46,9 @@ fn arrive_for_block() -> bool {
 #[intrinsic("grid_has_left({0})", yields, helper = GRID_WORD)]
 fn has_phase_ended(phase: bool) -> bool {
     thread::give_turn();
-    cooperation::has_phase_ended(phase)
+    let has_ended = cooperation::has_phase_ended(phase);
+    crate::check::kernel::grid_barrier_is_passed();
+    has_ended
 }
 
 /// Waits for every thread of the grid, whose earlier writes are then visible: `grid_group::sync`.

@@ -5,6 +5,7 @@ use std::panic::Location;
 use cuport_macros::intrinsic;
 
 use super::Word;
+use crate::check;
 use crate::cpu::thread;
 use crate::memory::{Access, Pointer, PtrMut};
 
@@ -16,7 +17,7 @@ use crate::memory::{Access, Pointer, PtrMut};
 #[track_caller]
 pub fn read_volatile<T: Word, A: Access>(source: Pointer<T, A>) -> T {
     thread::converge(Location::caller(), true);
-    source.read()
+    check::read_volatile(source.cell())
 }
 
 /// Writes memory at once, as C++'s `volatile` does.
@@ -30,7 +31,7 @@ pub fn read_volatile<T: Word, A: Access>(source: Pointer<T, A>) -> T {
 pub fn write_volatile<T: Word>(target: PtrMut<T>, value: T) {
     thread::converge(Location::caller(), false);
     thread::note_progress();
-    target.write(value);
+    check::write_volatile(target.cell(), value);
 }
 
 /// The CUDA for a hinted load. Hints are only valid in global memory; other memory gets a plain access.
@@ -45,17 +46,22 @@ macro_rules! hinted_loads {
         $(#[$doc])*
         #[intrinsic(load_template!($name) $(, $yields)?)]
         #[inline]
+        #[track_caller]
         pub fn $name<T: Word, A: Access>(source: Pointer<T, A>) -> T {
-            $($yields();)?
-            source.read()
+            load!(source $(, $yields)?)
         }
     )*};
 }
 
 /// A load that sees other blocks' writes can be part of a spin.
-#[inline]
-fn yields() {
-    thread::after_atomic(false);
+macro_rules! load {
+    ($source:ident) => {
+        $source.read()
+    };
+    ($source:ident, yields) => {{
+        thread::after_atomic(false);
+        check::read_volatile($source.cell())
+    }};
 }
 
 hinted_loads! {
@@ -78,6 +84,7 @@ macro_rules! hinted_stores {
         $(#[$doc])*
         #[intrinsic(concat!("(__isGlobal({0}) ? __", stringify!($name), "({0}, {1}) : (void)(*{0} = {1}))"))]
         #[inline]
+        #[track_caller]
         pub fn $name<T: Word>(target: PtrMut<T>, value: T) {
             target.write(value);
         }

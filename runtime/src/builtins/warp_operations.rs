@@ -32,10 +32,15 @@ pub fn active_mask() -> u32 {
 /// `source` maps the lane, and the bits that number lanes within a segment, to the lane to read.
 /// A lane that takes no part gives zero, where CUDA leaves the value open.
 #[inline]
+#[track_caller]
 fn shuffle<T: Word>(mask: u32, value: T, width: i32, source: impl Fn(u32, u32) -> u32) -> T {
     let group = thread::exchange(Collective::Shuffle, mask, value.word_bits());
     let source = source(thread::lane(), width.wrapping_sub(1) as u32 & 31);
-    T::from_word_bits(if group >> source & 1 == 1 { thread::value_of(source) } else { 0 })
+    if group >> source & 1 == 0 {
+        crate::check::kernel::absent_lane(source, group);
+        return T::from_word_bits(0);
+    }
+    T::from_word_bits(thread::value_of(source))
 }
 
 macro_rules! shuffles {
@@ -44,6 +49,7 @@ macro_rules! shuffles {
         #[doc = $doc]
         #[intrinsic($cuda, warp)]
         #[inline]
+        #[track_caller]
         pub fn $name<T: Word>(mask: u32, value: T, $operand: $ty) -> T {
             shuffle(mask, value, 32, |$lane, $inner| $source)
         }
@@ -53,6 +59,7 @@ macro_rules! shuffles {
         /// The warp is divided into segments of `width` lanes, which is a power of two.
         #[intrinsic($segmented_cuda, warp)]
         #[inline]
+        #[track_caller]
         pub fn $segmented<T: Word>(mask: u32, value: T, $operand: $ty, width: i32) -> T {
             shuffle(mask, value, width, |$lane, $inner| $source)
         }

@@ -47,6 +47,7 @@ pub(crate) fn arrive() -> bool {
         let mut arrivals = lock(&barrier.arrivals);
         *arrivals += 1;
         if arrivals.is_multiple_of(blocks) {
+            crate::check::kernel::grid_barrier_opens();
             barrier.opened.notify_all();
         }
         Some(phase_after(*arrivals - 1, blocks))

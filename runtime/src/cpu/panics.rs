@@ -34,6 +34,7 @@ pub(super) fn install_hook() {
         let outer = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |info| {
             if in_kernel() && cfg!(panic = "unwind") {
+                info.location().into_iter().for_each(crate::check::kernel::note_panic);
                 PLACE.set(info.location().map(|place| format!("{}:{}", place.file(), place.line())));
             } else {
                 outer(info);

@@ -60,6 +60,7 @@ fn finish(status: c_int) {
         }
     }
     devices.iter().for_each(|device| device.flush());
+    crate::observe::finish();
     let failed = FAILURE_DEMANDED.load(Ordering::Relaxed) || devices.iter().any(|it| it.health.spoils_exit());
     if failed && status & 0xff == 0 {
         let _ = std::io::stdout().flush();

@@ -87,6 +87,7 @@ impl DeviceHandle {
     }
 
     /// Waits for all earlier work on this device: that of other threads and of dropped streams too.
+    #[track_caller]
     pub fn synchronize(self) -> Result<()> {
         self.0.drain()?;
         self.0.settle()?;
@@ -102,6 +103,7 @@ impl DeviceHandle {
     ///
     /// What the faulting kernel and the work after it wrote is unspecified. A fault that the GPU's
     /// hardware raised comes back at the next call.
+    #[track_caller]
     pub fn recover(self) -> Result<Option<Error>> {
         self.0.drain()?;
         self.0.flush();
@@ -112,6 +114,7 @@ impl DeviceHandle {
     /// memory, ends its peer access, and gives its statics their first values.
     ///
     /// A fault still makes the process exit with a failure.
+    #[track_caller]
     pub fn reset(self) -> Result<()> {
         self.0.drain()?;
         self.0.flush();
@@ -139,6 +142,7 @@ impl fmt::Debug for DeviceHandle {
 }
 
 /// Waits for all earlier work on the current device.
+#[track_caller]
 pub fn device_synchronize() -> Result<()> {
     DeviceHandle::current()?.synchronize()
 }

@@ -9,6 +9,7 @@ use crate::driver::{self, CUdevice, Context, Driver, call};
 use crate::error::{Code, Error, Result};
 use crate::gpu_kernel::GpuKernels;
 use crate::graph;
+use crate::observe::Awaited;
 use crate::schedule::{Kind, Registry};
 use crate::stream::{Mark, Queue, Stream, in_host_function};
 
@@ -97,6 +98,10 @@ impl DeviceState {
         self.service.get_or_init(|| Stream::create(self, Kind::NonBlocking, 0)).clone()
     }
 
+    pub fn is_service(&self, queue: &Queue) -> bool {
+        matches!(self.service.get(), Some(Ok(service)) if service.queue().id == queue.id)
+    }
+
     /// What every call does first: it fails inside a host function, and after a fault.
     pub fn check(&self) -> Result<()> {
         refuse_in_host_function()?;
@@ -123,11 +128,13 @@ impl DeviceState {
     }
 
     /// Waits for all the work enqueued so far, holding no lock.
+    #[track_caller]
     pub fn wait_for_work(&self) {
-        Mark::wait_for_newest(&self.registry.snapshot());
+        Awaited::Device(self).wait(|| Mark::wait_for_newest(&self.registry.snapshot()));
     }
 
     /// The same where the program asks for it, which is also a time to tidy up.
+    #[track_caller]
     pub fn drain(&self) -> Result<()> {
         refuse_in_host_function()?;
         graph::refuse_device_wait(self)?;

@@ -63,11 +63,13 @@ impl Event {
     }
 
     /// Waits for the work, and for nothing enqueued after the record.
+    #[track_caller]
     pub fn synchronize(&self) -> Result<()> {
         Event::synchronize_all([self])
     }
 
     /// Waits for every event, of any device, even after one has failed. Gives the first error.
+    #[track_caller]
     pub fn synchronize_all<'a>(events: impl IntoIterator<Item = &'a Event>) -> Result<()> {
         refuse_in_host_function()?;
         let records: Vec<_> = events.into_iter().map(|event| (event.0.device, event.latest())).collect();
@@ -127,13 +129,14 @@ impl Stream {
     }
 
     /// Makes the stream's later work wait for `event`, of any device. The host does not wait.
+    #[track_caller]
     pub fn wait(&self, event: &Event) -> Result<()> {
         let (queue, record) = (self.queue(), event.latest());
         queue.device.check()?;
         if graph::capture_wait(queue, &record)? {
             return Ok(());
         }
-        if let Record::Queued(mark, _) = &record {
+        if let Record::Queued(mark, ..) = &record {
             mark.pass_failure_to(queue);
         }
         record.hold_back(queue)

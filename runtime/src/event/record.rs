@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use crate::driver::{Driver, call};
 use crate::error::{Code, Error, Result};
 use crate::graph::{self, CapturePoint};
+use crate::observe::{Awaited, Moment};
 use crate::schedule::{Job, Progress, Worklist};
 use crate::stream::{Engine, GpuEvent, Mark, Queue, guarded, no_thread};
 
@@ -14,7 +15,7 @@ pub(crate) enum Record {
     /// The event has not been recorded, and stands for no work.
     #[default]
     Nothing,
-    Queued(Mark, Stamp),
+    Queued(Mark, Stamp, Moment),
     /// Host work outside every stream: the only job of its list, and how it went.
     Background(Arc<Worklist>, Arc<OnceLock<Result<()>>>),
     Captured(CapturePoint),
@@ -31,6 +32,7 @@ impl Record {
     /// The work that `queue` has now. Each record has a driver event of its own, so that a later
     /// record moves no future or callback.
     pub fn take(queue: &Arc<Queue>, timing: bool) -> Result<Record> {
+        let moment = Moment::of(queue);
         match &queue.engine {
             Engine::Cpu(list) => {
                 let time = Arc::new(OnceLock::new());
@@ -38,12 +40,12 @@ impl Record {
                 let note_time = move || {
                     time.get_or_init(Instant::now);
                 };
-                Ok(Record::Queued(queue.push(list, note_time)?, stamp))
+                Ok(Record::Queued(queue.push(list, note_time)?, stamp, moment))
             }
             Engine::Gpu(gpu_queue) => {
                 queue.seal_legacy()?;
                 let (position, event) = queue.note(gpu_queue.record(timing))?;
-                Ok(Record::Queued(queue.mark(position), Stamp::Gpu(event)))
+                Ok(Record::Queued(queue.mark(position), Stamp::Gpu(event), moment))
             }
         }
     }
@@ -61,11 +63,13 @@ impl Record {
     }
 
     /// Makes the later work of `queue` follow the recorded work.
+    #[track_caller]
     pub fn hold_back(&self, queue: &Arc<Queue>) -> Result<()> {
         match self.clone() {
             Record::Nothing => Ok(()),
             Record::Captured(point) => Err(graph::refuse_captured_event(&point)),
-            Record::Queued(mark, stamp) => {
+            Record::Queued(mark, stamp, moment) => {
+                moment.hold_back(queue);
                 let wait_on_gpu = |driver: &Driver, stream| match &stamp {
                     // SAFETY: both handles are live.
                     Stamp::Gpu(event) => unsafe { call!(driver, cuStreamWaitEvent(stream, event.handle, 0)) },
@@ -80,9 +84,10 @@ impl Record {
         }
     }
 
+    #[track_caller]
     pub fn synchronize(&self) -> Result<()> {
         match self {
-            Record::Queued(mark, _) => mark.wait(),
+            Record::Queued(mark, _, moment) => Awaited::Event(moment).wait(|| mark.wait()),
             Record::Background(list, _) => list.wait(1),
             Record::Nothing | Record::Captured(_) => {}
         }
@@ -93,8 +98,11 @@ impl Record {
     pub fn query(&self) -> Result<bool> {
         match self {
             Record::Nothing => Ok(true),
-            Record::Queued(mark, _) if mark.is_reached() => mark.status().map(|()| true),
-            Record::Queued(mark, _) => mark.queue.device.health.observe().map(|()| false),
+            Record::Queued(mark, _, moment) if mark.is_reached() => {
+                Awaited::Event(moment).is_over();
+                mark.status().map(|()| true)
+            }
+            Record::Queued(mark, ..) => mark.queue.device.health.observe().map(|()| false),
             Record::Background(list, outcome) => match outcome.get() {
                 Some(result) if list.has_reached(1) => result.clone().map(|()| true),
                 _ => Ok(false),
@@ -107,7 +115,7 @@ impl Record {
     pub fn watch(&self, watcher: Job) -> Result<()> {
         match self {
             Record::Nothing => watcher(),
-            Record::Queued(mark, _) => mark.watch(watcher)?,
+            Record::Queued(mark, ..) => mark.watch(watcher)?,
             Record::Background(list, _) => list.watch(1, watcher),
             Record::Captured(point) => return Err(graph::refuse_captured_event(point)),
         }
@@ -116,7 +124,7 @@ impl Record {
 
     /// Milliseconds from `start` to this record: negative if this one was reached first.
     pub fn millis_since(&self, start: &Record) -> Result<f64> {
-        let (Record::Queued(_, from), Record::Queued(_, to)) = (start, self) else {
+        let (Record::Queued(_, from, _), Record::Queued(_, to, _)) = (start, self) else {
             start.query().and(self.query())?;
             return Err(Error::new(Code::INVALID_RESOURCE_HANDLE, "both events must have been recorded"));
         };

@@ -17,6 +17,7 @@ use crate::device::DeviceHandle;
 use crate::driver::{CUgraphExec, Driver, Owned, call};
 use crate::error::{Code, Error, Result};
 use crate::event::Record;
+use crate::observe::{self, Work, WorkKind};
 use crate::schedule::{Kind, lock};
 use crate::stream::{Action, Operation, Stream};
 
@@ -109,6 +110,7 @@ impl Graph {
 
 impl GraphExec {
     /// Runs the graph once, after the stream's earlier work and after its own previous launch.
+    #[track_caller]
     pub fn launch(&self, stream: &Stream) -> Result<()> {
         let (queue, device) = (stream.queue(), self.graph.device);
         queue.device.check()?;
@@ -129,7 +131,8 @@ impl GraphExec {
                 // SAFETY: the handles are live, and what the graph uses is released only after its launches.
                 let launch =
                     |driver: &Driver, stream| unsafe { call!(driver, cuGraphLaunch(exec.handle, stream)) };
-                queue.submit_kernels(&self.allocations, || (), launch).map(drop)
+                let work = Work::new(WorkKind::Graph, "graph", observe::site());
+                observe::submit(queue, work, None, &self.allocations, || (), launch).map(drop)
             }
             Replay::Streams(branches, latest) => self.replay(stream, branches, &mut lock(latest)),
         }

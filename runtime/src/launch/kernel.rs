@@ -14,7 +14,8 @@ use crate::schedule::lock;
 use crate::stream::Mark;
 
 pub(crate) struct Kernel {
-    geometry: Geometry,
+    pub name: &'static str,
+    pub geometry: Geometry,
     code: Runnable,
 }
 
@@ -37,8 +38,13 @@ impl Kernel {
         is_checked: bool,
         device: DeviceHandle,
     ) -> Result<Kernel> {
+        let name = call.name();
         if let Some(call) = call.foreign() {
-            return Ok(Kernel { geometry, code: Runnable::Foreign(foreign::Ready::new(call, device)?) });
+            return Ok(Kernel {
+                name,
+                geometry,
+                code: Runnable::Foreign(foreign::Ready::new(call, device)?),
+            });
         }
         let Some(gpu) = device.0.gpu() else {
             let most = cooperation::max_blocks(geometry.block.count());
@@ -53,11 +59,21 @@ impl Kernel {
                     *pointer = pointer.bind();
                 }
             });
-            return Ok(Kernel { geometry, code: Runnable::Cpu(call) });
+            return Ok(Kernel { name, geometry, code: Runnable::Cpu(call) });
         };
         let kernels = gpu.kernels()?;
         ready(&mut *call, geometry, is_checked, device, gpu)?;
-        Ok(Kernel { geometry, code: Runnable::Gpu { device, kernels, is_checked, call: Mutex::new(call) } })
+        Ok(Kernel {
+            name,
+            geometry,
+            code: Runnable::Gpu { device, kernels, is_checked, call: Mutex::new(call) },
+        })
+    }
+
+    /// Looks at the arguments, if a GPU is to run the kernel's description.
+    pub fn with_gpu_call<T>(&self, look: impl FnOnce(&mut dyn KernelCall) -> T) -> Option<T> {
+        let Runnable::Gpu { call, .. } = &self.code else { return None };
+        Some(look(&mut **lock(call)))
     }
 
     pub fn run(&self, device: &DeviceState) {

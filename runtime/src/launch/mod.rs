@@ -120,15 +120,15 @@ impl Launch {
     }
 
     /// Enqueues a grid of blocks of threads. A fault is the error of a later synchronisation.
+    #[track_caller]
     pub fn launch(mut self, grid: impl Into<Dim3>, block: impl Into<Dim3>) -> Result<()> {
         if let Some(trace) = &*trace::TRACE {
             return trace.launch(self, grid.into(), block.into());
         }
         let (stream, geometry) = self.admit(grid.into(), block.into())?;
         let device = stream.device();
-        let Some(gpu) =
-            device.0.gpu().filter(|_| self.call.foreign().is_none() && !graph::may_capture(stream.queue()))
-        else {
+        let is_plain = self.call.foreign().is_none() && !crate::observe::is_active();
+        let Some(gpu) = device.0.gpu().filter(|_| is_plain && !graph::may_capture(stream.queue())) else {
             return stream.enqueue(self.into_operation(geometry, device)?).map(drop);
         };
         // Nothing needs the call once a GPU's stream has it, so this way allocates nothing.
@@ -139,6 +139,7 @@ impl Launch {
     }
 
     /// Launches between two events, which leave out the time to compile the kernel.
+    #[track_caller]
     pub fn launch_timed(self, grid: impl Into<Dim3>, block: impl Into<Dim3>) -> Result<Timing> {
         let (stream, operation) = self.prepare(grid.into(), block.into())?;
         stream.timed(|| stream.enqueue(operation).map(drop))
@@ -182,12 +183,14 @@ impl Launch {
         self.stream.clone().map_or_else(Stream::current, Ok)
     }
 
+    #[track_caller]
     fn prepare(mut self, grid: Dim3, block: Dim3) -> Result<(Stream, Operation)> {
         let (stream, geometry) = self.admit(grid, block)?;
         let operation = self.into_operation(geometry, stream.device())?;
         Ok((stream, operation))
     }
 
+    #[track_caller]
     fn into_operation(self, geometry: Geometry, device: DeviceHandle) -> Result<Operation> {
         let kernel = Kernel::new(self.call, geometry, self.is_checked, device)?;
         Ok(Operation::new(Action::Kernel(kernel), self.allocations))

@@ -9,11 +9,15 @@ use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 use super::{Fault, RawPtr};
 
 /// Copies bytes, as `memmove` does. Nothing is written unless both ranges are in reach.
+#[track_caller]
 pub fn copy_bytes(target: RawPtr, source: RawPtr, len: usize) -> Result<(), Fault> {
     if len == 0 {
         return Ok(());
     }
     let (target, source) = (target.host_range(len)?, source.host_range(len)?);
+    if crate::check::is_on() {
+        crate::check::bulk(target, Some(source), len);
+    }
     macro_rules! copy_as {
         ($atomic:ty, $start:expr, $end:expr) => {{
             // SAFETY: both ranges were just checked, and the caller of this macro checks alignment.
@@ -41,9 +45,13 @@ pub fn copy_bytes(target: RawPtr, source: RawPtr, len: usize) -> Result<(), Faul
 }
 
 /// Sets bytes, as `memset` does. Nothing is written unless the range is in reach.
+#[track_caller]
 pub fn fill_bytes(target: RawPtr, byte: u8, len: usize) -> Result<(), Fault> {
     if len > 0 {
         let address = target.host_range(len)?;
+        if crate::check::is_on() {
+            crate::check::bulk(address, None, len);
+        }
         // SAFETY: the range was just checked.
         unsafe { fill_at(address, byte, len) };
     }

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use super::{Fault, Pointer, fault};
+use crate::check;
 
 /// Whether a pointer or cell may be written through: [`ReadOnly`] or [`ReadWrite`].
 pub trait Access: Copy + Send + Sync + 'static {
@@ -50,27 +51,46 @@ pub type CellOf<T, A = ReadWrite> = <T as Storable>::Cell<A>;
 /// # Safety
 ///
 /// Apart from padding, the type must consist of atomics, and so be valid for any bits.
-pub unsafe trait MemoryCell: Sync + 'static {
+pub unsafe trait MemoryCell: Sized + Sync + 'static {
     /// The value that it holds.
     type Value: Storable;
     /// Whether it may be written.
     type Access: Access;
 
     /// Reads the value, leaf by leaf.
-    fn get(&self) -> Self::Value;
+    #[inline(always)]
+    #[track_caller]
+    fn get(&self) -> Self::Value {
+        if check::is_on() {
+            check::read(check::address_of(self), size_of::<Self>());
+        }
+        self.fetch()
+    }
 
-    /// Writes whatever the access; for cells that contain this one.
+    /// Reads unseen by `CUPORT_CHECK`; for cells that contain this one.
+    #[doc(hidden)]
+    fn fetch(&self) -> Self::Value;
+
+    /// Writes whatever the access, unseen by `CUPORT_CHECK`; for cells that contain this one.
     #[doc(hidden)]
     fn overwrite(&self, value: Self::Value);
 
     /// Writes the value, leaf by leaf.
     #[inline(always)]
+    #[track_caller]
     fn set(&self, value: Self::Value)
     where
         Self: MemoryCell<Access = ReadWrite>,
     {
-        self.overwrite(value);
+        store(self, value);
     }
+}
+
+/// Writes a cell whatever its access.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn store<C: MemoryCell>(cell: &C, value: C::Value) {
+    if check::is_on() { check::write(cell, value, check::Manner::Write) } else { cell.overwrite(value) }
 }
 
 /// The value whose bytes are all zero.
@@ -124,7 +144,7 @@ unsafe impl<T: Scalar, A: Access> MemoryCell for Cell<T, A> {
     type Access = A;
 
     #[inline(always)]
-    fn get(&self) -> T {
+    fn fetch(&self) -> T {
         T::load(&self.0)
     }
 
@@ -258,8 +278,8 @@ unsafe impl<T: Storable, const N: usize, A: Access> MemoryCell for ArrayCell<T, 
     type Access = A;
 
     #[inline]
-    fn get(&self) -> [T; N] {
-        std::array::from_fn(|index| self.0[index].get())
+    fn fetch(&self) -> [T; N] {
+        std::array::from_fn(|index| self.0[index].fetch())
     }
 
     #[inline]

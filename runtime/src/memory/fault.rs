@@ -37,6 +37,7 @@ pub enum Fault {
 #[track_caller]
 pub fn fault(fault: Fault) -> ! {
     if in_kernel() {
+        crate::check::kernel::note_fault();
         std::panic::resume_unwind(Box::new(fault));
     }
     panic!("{fault}");

@@ -132,7 +132,8 @@ pub(crate) fn compile_with(
     if let Some((_, image)) = cached.filter(|(made_by, _)| *made_by == maker.as_bytes()) {
         return Ok(image.to_vec());
     }
-    let image = nvrtc.compile(source, &options, extras.names, is_native).map_err(|log| {
+    let compile = || nvrtc.compile(source, &options, extras.names, is_native);
+    let image = crate::trace::on_host("compile", name, None, compile).map_err(|log| {
         let message = format!(
             "NVRTC {major}.{minor} could not compile kernel `{name}`; `cuport::nvrtc::cuda_source` gives the text \
              that its log is about:\n{log}"

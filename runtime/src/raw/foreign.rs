@@ -38,6 +38,7 @@ impl Foreign {
             return Err(refusal(format!("{bytes} bytes at offset {offset} pass an allocation of {len}")));
         }
         self.allocations.extend(allocation);
+        crate::check::streams::lend(pointer, bytes);
         Ok(pointer.device_slot().map_or(0, |slot| slot.device_address + offset as u64))
     }
 
@@ -45,6 +46,7 @@ impl Foreign {
     ///
     /// On the CPU, `body` does the work in stream order, and its error is the device's fault.
     /// On a GPU it runs with the device's context current, and adds the work to the CUDA stream.
+    #[track_caller]
     pub fn enqueue(self, body: impl Fn(CUstream) -> Result<()> + Send + Sync + 'static) -> Result<()> {
         let action = Action::Foreign(ForeignCall(Box::new(body)));
         self.stream.enqueue(Operation::new(action, self.allocations)).map(drop)

@@ -31,6 +31,7 @@ const PITCH_ALIGNMENT: usize = 512;
 static OWNED: Mutex<BTreeMap<u64, Arc<Allocation>>> = Mutex::new(BTreeMap::new());
 
 /// `cudaMalloc`, `cudaMallocHost` or `cudaMallocManaged`, on the current device. No bytes give null.
+#[track_caller]
 pub fn allocate(kind: MemoryKind, bytes: usize) -> Result<RawPtr> {
     let device = DeviceHandle::current()?.0;
     graph::refuse_allocation()?;
@@ -38,16 +39,19 @@ pub fn allocate(kind: MemoryKind, bytes: usize) -> Result<RawPtr> {
 }
 
 /// `cudaMallocAsync`: device memory for the stream's later work. It may be called during a capture.
+#[track_caller]
 pub fn allocate_async(bytes: usize, stream: &Stream) -> Result<RawPtr> {
     own(stream.queue().device, MemoryKind::Device, bytes)
 }
 
 /// `cudaMallocPitch`: device memory for `height` rows of `width` bytes, and their pitch.
+#[track_caller]
 pub fn allocate_pitched(width: usize, height: usize) -> Result<(RawPtr, usize)> {
     let pitch = width.checked_next_multiple_of(PITCH_ALIGNMENT).unwrap_or(usize::MAX);
     Ok((allocate(MemoryKind::Device, pitch.saturating_mul(height))?, pitch))
 }
 
+#[track_caller]
 fn own(device: &'static DeviceState, kind: MemoryKind, bytes: usize) -> Result<RawPtr> {
     if bytes == 0 {
         return device.check().map(|()| RawPtr::NULL);
@@ -59,15 +63,18 @@ fn own(device: &'static DeviceState, kind: MemoryKind, bytes: usize) -> Result<R
 }
 
 /// `cudaFree`: waits for the device, then frees device or managed memory. Null is ignored.
+#[track_caller]
 pub fn free(pointer: RawPtr) -> Result<()> {
     free_when_idle(pointer, false)
 }
 
 /// `cudaFreeHost`: waits for the device, then frees pinned memory. Null is ignored.
+#[track_caller]
 pub fn free_host(pointer: RawPtr) -> Result<()> {
     free_when_idle(pointer, true)
 }
 
+#[track_caller]
 fn free_when_idle(pointer: RawPtr, is_pinned: bool) -> Result<()> {
     DeviceHandle::current()?.0.check()?;
     graph::refuse_allocation()?;
@@ -81,9 +88,13 @@ fn free_when_idle(pointer: RawPtr, is_pinned: bool) -> Result<()> {
 }
 
 /// `cudaFreeAsync`: frees device memory without waiting. All work enqueued so far may still use it.
+#[track_caller]
 pub fn free_async(pointer: RawPtr, stream: &Stream) -> Result<()> {
     stream.queue().device.check()?;
-    disown(pointer, false).map(drop)
+    if let Some(_allocation) = disown(pointer, false)? {
+        crate::check::streams::free(stream.queue(), pointer);
+    }
+    Ok(())
 }
 
 fn disown(pointer: RawPtr, is_pinned: bool) -> Result<Option<Arc<Allocation>>> {
@@ -119,54 +130,66 @@ pub(crate) fn is_freed(pointer: RawPtr) -> bool {
 }
 
 /// `cudaMemcpy`, between any two pointers. It waits unless both are to device memory.
+#[track_caller]
 pub fn copy(target: RawPtr, source: RawPtr, bytes: usize, stream: &Stream) -> Result<()> {
     copy_pitched(target.into(), source.into(), bytes.into(), stream)
 }
 
 /// [`copy`] from a slice.
+#[track_caller]
 pub fn upload<T: Storable>(target: PtrMut<T>, values: &[T], stream: &Stream) -> Result<()> {
+    let _line = crate::CallSite::enter();
     let staged = buffer::stage(values)?;
     copy(target.raw(), staged.ptr(), staged.len(), stream)
 }
 
 /// [`copy`] into a slice.
+#[track_caller]
 pub fn download<T: Storable>(values: &mut [T], source: Ptr<T>, stream: &Stream) -> Result<()> {
+    let _line = crate::CallSite::enter();
     let staged = buffer::staging::<T>(values.len())?;
     copy(staged.ptr(), source.raw(), staged.len(), stream)?;
     Ok(Ptr::<T>::from_raw(staged.ptr()).read_into(values)?)
 }
 
 /// `cudaMemcpyAsync`. A pageable source has been read, and a pageable target written, on return.
+#[track_caller]
 pub fn copy_async(target: RawPtr, source: RawPtr, bytes: usize, stream: &Stream) -> Result<()> {
     copy_pitched_async(target.into(), source.into(), bytes.into(), stream)
 }
 
 /// `cudaMemcpy2D` and `cudaMemcpy3D`.
+#[track_caller]
 pub fn copy_pitched(target: Pitched, source: Pitched, extent: Extent, stream: &Stream) -> Result<()> {
     transfer::copy(target, source, extent, stream, Form::Blocking)
 }
 
 /// `cudaMemcpy2DAsync` and `cudaMemcpy3DAsync`.
+#[track_caller]
 pub fn copy_pitched_async(target: Pitched, source: Pitched, extent: Extent, stream: &Stream) -> Result<()> {
     transfer::copy(target, source, extent, stream, Form::Async)
 }
 
 /// `cudaMemset`. It waits only for memory that the host can see.
+#[track_caller]
 pub fn fill(target: RawPtr, byte: u8, bytes: usize, stream: &Stream) -> Result<()> {
     fill_pitched(target.into(), byte, bytes.into(), stream)
 }
 
 /// `cudaMemsetAsync`.
+#[track_caller]
 pub fn fill_async(target: RawPtr, byte: u8, bytes: usize, stream: &Stream) -> Result<()> {
     fill_pitched_async(target.into(), byte, bytes.into(), stream)
 }
 
 /// `cudaMemset2D` and `cudaMemset3D`.
+#[track_caller]
 pub fn fill_pitched(target: Pitched, byte: u8, extent: Extent, stream: &Stream) -> Result<()> {
     transfer::fill(target, byte, extent, stream, Form::Blocking)
 }
 
 /// `cudaMemset2DAsync` and `cudaMemset3DAsync`.
+#[track_caller]
 pub fn fill_pitched_async(target: Pitched, byte: u8, extent: Extent, stream: &Stream) -> Result<()> {
     transfer::fill(target, byte, extent, stream, Form::Async)
 }

@@ -4,6 +4,7 @@ use std::ffi::c_void;
 use std::ops::Range;
 use std::sync::Mutex;
 
+use crate::check::regions::{self, Watched};
 use crate::device::{self, DeviceHandle};
 use crate::driver::call;
 use crate::error::{Code, Error, Result};
@@ -17,6 +18,7 @@ struct Registration {
     host_address: usize,
     device: DeviceHandle,
     ranges: Vec<Range<i64>>,
+    watched: Watched,
 }
 
 static REGISTERED: Mutex<Vec<Registration>> = Mutex::new(Vec::new());
@@ -55,6 +57,7 @@ pub(super) fn is_registered(pointer: RawPtr) -> bool {
 }
 
 /// `cudaHostRegister`: kernels can use the host memory, and copies of it become asynchronous.
+#[track_caller]
 pub fn register(pointer: RawPtr, bytes: usize) -> Result<()> {
     let device = DeviceHandle::current()?;
     device.0.check()?;
@@ -81,11 +84,12 @@ pub fn register(pointer: RawPtr, bytes: usize) -> Result<()> {
     Ok(())
 }
 
+#[track_caller]
 fn pin(start: RawPtr, device: DeviceHandle, range: Range<i64>) -> Result<Registration> {
     const PORTABLE_AND_MAPPED: u32 = 1 | 2;
     let len = start.allocation_len()?;
-    let registration =
-        Registration { start, host_address: start.host_range(len)?, device, ranges: vec![range] };
+    let (host_address, watched) = (start.host_range(len)?, Watched::default());
+    let mut registration = Registration { start, host_address, device, ranges: vec![range], watched };
     let mut gpu_address = None;
     if let Some(gpu) = device.0.gpu() {
         let (driver, host) = (gpu.enter()?, host_pointer(registration.host_address));
@@ -98,6 +102,7 @@ fn pin(start: RawPtr, device: DeviceHandle, range: Range<i64>) -> Result<Registr
     }
     // SAFETY: the GPU has the whole allocation at that address until `unpin`, which follows `unregister`.
     unsafe { start.register(gpu_address) }.inspect_err(|_| registration.unpin())?;
+    registration.watched = regions::watch(start, true);
     Ok(registration)
 }
 

@@ -11,6 +11,7 @@ use crate::device::DeviceState;
 use crate::driver::{CUresult, CUstream, Driver, call};
 use crate::error::{Code, Error, Result};
 use crate::graph;
+use crate::observe::{self, Work, WorkKind};
 use crate::schedule::lock;
 
 thread_local! {
@@ -97,6 +98,7 @@ impl Stream {
     ///
     /// As in CUDA it may not call the runtime, and is skipped after a fault. A panic in it is the
     /// error of the next synchronisation. A captured one runs at each launch of the graph.
+    #[track_caller]
     pub fn host_function(&self, function: impl FnMut() + Send + 'static) -> Result<()> {
         let queue = self.queue();
         let (body, sink): (Box<dyn FnMut() + Send>, Sink) = (Box::new(function), queue.failure_sink());
@@ -106,6 +108,7 @@ impl Stream {
 
     /// Like [`host_function`](Self::host_function), but runs once, after a fault too, and is given the
     /// device's status. It cannot be captured.
+    #[track_caller]
     pub fn add_callback(&self, callback: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
         let queue = self.queue();
         queue.device.check()?;
@@ -121,14 +124,17 @@ impl Stream {
 
 impl Queue {
     /// Runs `callback` in stream order, whatever has happened to the device.
+    #[track_caller]
     pub(crate) fn call_back(self: &Arc<Self>, callback: Callback) -> Result<()> {
         unsafe extern "C" fn run(_: CUstream, status: CUresult, data: *mut c_void) {
             // SAFETY: the driver passes the box leaked below, once.
             let callback = unsafe { Box::from_raw(data.cast::<Callback>()) };
             restricted(move || callback(status.check("the stream's earlier work")));
         }
+        let work = Work::new(WorkKind::HostFunction, "host function", observe::site());
         if self.device.gpu().is_none() {
-            return self.submit(&[], || restricted(|| callback(Ok(()))), |_, _| Ok(())).map(drop);
+            let call = || restricted(|| callback(Ok(())));
+            return observe::submit(self, work, None, &[], call, |_, _| Ok(())).map(drop);
         }
         let issue = |driver: &Driver, stream| {
             let data = Box::into_raw(Box::new(callback));
@@ -137,6 +143,6 @@ impl Queue {
                 // SAFETY: the driver has refused the box, so it is still ours.
                 .inspect_err(|_| drop(unsafe { Box::from_raw(data) }))
         };
-        self.submit(&[], || (), issue).map(drop)
+        observe::submit(self, work, None, &[], || (), issue).map(drop)
     }
 }

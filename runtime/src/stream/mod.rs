@@ -21,6 +21,7 @@ pub(crate) use queue::{Engine, Mark, Queue, no_thread};
 
 use crate::device::{DeviceHandle, DeviceState, refuse_in_host_function};
 use crate::error::Result;
+use crate::observe::Awaited;
 use crate::schedule::Kind;
 use crate::{allocation, graph};
 
@@ -83,11 +84,12 @@ impl Stream {
     }
 
     /// Waits for the stream's work. The legacy default stream covers the blocking streams too.
+    #[track_caller]
     pub fn synchronize(&self) -> Result<()> {
         let queue = self.queue();
         refuse_in_host_function()?;
         graph::refuse_on_stream(queue, "synchronize")?;
-        queue.synchronize()?;
+        Awaited::Stream(queue).wait(|| queue.synchronize())?;
         allocation::reclaim_in_passing();
         queue.device.settle()?;
         queue.device.health.take_failure(Some(queue.id))
@@ -100,6 +102,7 @@ impl Stream {
         graph::refuse_on_stream(queue, "query")?;
         let idle = queue.is_idle()?;
         if idle {
+            Awaited::Stream(queue).is_over();
             queue.device.settle()?;
             queue.device.health.take_failure(Some(queue.id))?;
         }

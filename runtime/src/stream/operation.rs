@@ -9,6 +9,7 @@ use crate::device::DeviceState;
 use crate::driver::{CUstream, Driver};
 use crate::error::Result;
 use crate::launch::Kernel;
+use crate::observe::{self, Site, Work};
 use crate::raw::ForeignCall;
 use crate::transfer::{Copy, Fill};
 
@@ -25,11 +26,13 @@ pub(crate) enum Action {
 pub(crate) struct Operation {
     pub action: Arc<Action>,
     pub allocations: Vec<Arc<Allocation>>,
+    site: Site,
 }
 
 impl Operation {
+    #[track_caller]
     pub fn new(action: Action, allocations: Vec<Arc<Allocation>>) -> Self {
-        Operation { action: Arc::new(action), allocations }
+        Operation { action: Arc::new(action), allocations, site: observe::site() }
     }
 
     /// Once it is queued it needs no hold on its memory, which outlives all work enqueued before a free.
@@ -41,6 +44,10 @@ impl Operation {
         };
         let on_gpu = |driver: &Driver, stream| self.action.issue(driver, stream);
         match *self.action {
+            _ if observe::is_active() => {
+                let work = Work::of(&self.action, self.site);
+                observe::submit(queue, work, Some(&self.action), &self.allocations, on_cpu, on_gpu)
+            }
             Action::Kernel(_) => queue.submit_kernels(&self.allocations, on_cpu, on_gpu),
             _ => queue.submit(&self.allocations, on_cpu, on_gpu),
         }

@@ -53,9 +53,15 @@ impl Copy {
         Ok(())
     }
 
+    #[track_caller]
     pub(super) fn into_operation(mut self) -> Operation {
         let allocations = [self.target.allocation.take(), self.source.allocation.take()];
         Operation::new(Action::Copy(self), allocations.into_iter().flatten().collect())
+    }
+
+    /// The target and the source.
+    pub fn sides(&self) -> [super::Side; 2] {
+        [self.target.side(self.extent), self.source.side(self.extent)]
     }
 
     pub fn run(&self) {

@@ -30,9 +30,14 @@ impl Fill {
         self.target.space
     }
 
+    #[track_caller]
     pub(super) fn into_operation(mut self) -> Operation {
         let allocations = self.target.allocation.take().into_iter().collect();
         Operation::new(Action::Fill(self), allocations)
+    }
+
+    pub fn side(&self) -> super::Side {
+        self.target.side(self.extent)
     }
 
     pub fn run(&self) {

@@ -3,15 +3,18 @@
 mod copy;
 mod fill;
 mod region;
+mod side;
 
 pub(crate) use copy::Copy;
 pub(crate) use fill::Fill;
 pub use region::{Extent, Pitched};
+pub(crate) use side::Side;
 
 use crate::device::DeviceState;
 use crate::error::Result;
 use crate::graph::{self, CaptureStatus};
 use crate::memory::{Block, RawPtr, Space};
+use crate::observe::Awaited;
 use crate::stream::{Mark, Stream};
 
 /// Which of CUDA's two forms of a call this is.
@@ -22,6 +25,7 @@ pub(crate) enum Form {
 }
 
 /// `cudaMemcpy` and its kin. The call is done with pageable memory when it returns.
+#[track_caller]
 pub(crate) fn copy(
     target: Pitched,
     source: Pitched,
@@ -50,6 +54,7 @@ pub(crate) fn copy(
 }
 
 /// Copies a block that nothing else has, which spares the CPU back end a second staging.
+#[track_caller]
 pub(crate) fn upload(target: RawPtr, staged: Block, stream: &Stream) -> Result<()> {
     let Some(copy) = Copy::from_staged(target, staged)? else { return Ok(()) };
     let waits = copy.spaces().0 != Space::Device;
@@ -57,6 +62,7 @@ pub(crate) fn upload(target: RawPtr, staged: Block, stream: &Stream) -> Result<(
 }
 
 /// `cudaMemset` and its kin. Even the blocking form does not wait for device memory.
+#[track_caller]
 pub(crate) fn fill(target: Pitched, byte: u8, extent: Extent, stream: &Stream, form: Form) -> Result<()> {
     stream.queue().device.check()?;
     let Some(fill) = Fill::new(target, byte, extent)? else { return Ok(()) };
@@ -64,14 +70,15 @@ pub(crate) fn fill(target: Pitched, byte: u8, extent: Extent, stream: &Stream, f
     finish(stream.enqueue(fill.into_operation())?.filter(|_| waits))
 }
 
+#[track_caller]
 fn finish(awaited: Option<Mark>) -> Result<()> {
-    awaited.map_or(Ok(()), |mark| {
-        Mark::wait_for_newest(std::slice::from_ref(&mark));
-        mark.queue.device.settle()
-    })
+    let Some(mark) = awaited else { return Ok(()) };
+    Awaited::Transfer(&mark.queue).wait(|| Mark::wait_for_newest(std::slice::from_ref(&mark)));
+    mark.queue.device.settle()
 }
 
 /// Zeroes memory that no work uses yet, and waits for that alone.
+#[track_caller]
 pub(crate) fn clear_unordered(device: &'static DeviceState, target: RawPtr, bytes: usize) -> Result<()> {
     if let Some(fill) = Fill::new(target.into(), 0, bytes.into())? {
         fill.into_operation().submit(device.service()?.queue())?.wait();
@@ -80,6 +87,7 @@ pub(crate) fn clear_unordered(device: &'static DeviceState, target: RawPtr, byte
 }
 
 /// Copies outside the order of all the user's streams, and waits for that alone.
+#[track_caller]
 pub(crate) fn copy_unordered(
     device: &'static DeviceState,
     target: RawPtr,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Side;
 use crate::allocation::Allocation;
 use crate::error::{Code, Error, Result};
 use crate::memory::{RawPtr, Space};
@@ -105,6 +106,11 @@ impl Region {
 
     pub fn row(&self, slice: usize, row: usize) -> RawPtr {
         self.pointer.byte_add(self.offset_of(slice, row) as i64)
+    }
+
+    pub fn side(&self, extent: Extent) -> Side {
+        let Region { pointer, space, pitch, slice_pitch, .. } = *self;
+        Side { pointer, space, extent, pitch, slice_pitch }
     }
 
     /// Whether the box has no gaps.

@@ -1,0 +1,163 @@
+//! The checks within one launch on the CPU.
+//!
+//! Each access leaves a [stamp](stamp) in the [shadow](Shadow) of its bytes, and is compared with the stamps there.
+//! Each worker has a [`Watch`], which knows what orders the threads of its block.
+
+mod access;
+mod conflict;
+mod faults;
+mod launch;
+mod shadow;
+mod stamp;
+mod watch;
+
+use std::cell::Cell;
+use std::panic::Location;
+use std::sync::Arc;
+
+pub(crate) use faults::{fault_on_gpu, note_barrier, note_fault, note_panic};
+pub(crate) use launch::Launch;
+pub(super) use launch::observe;
+pub(super) use shadow::Shadow;
+
+use super::{Manner, is_on};
+use crate::KernelFault;
+use crate::observe::Site;
+use watch::Watch;
+
+thread_local! {
+    static WATCH: Cell<*mut Watch> = const { Cell::new(std::ptr::null_mut()) };
+}
+
+/// Uses this worker's watch, if it has one. `action` must not run kernel code.
+#[inline(always)]
+fn with_watch<R>(action: impl FnOnce(&mut Watch) -> R) -> Option<R> {
+    // SAFETY: a `Watching` of this thread owns it, and no action gets here again.
+    unsafe { WATCH.get().as_mut() }.map(action)
+}
+
+#[inline(always)]
+fn if_on(action: impl FnOnce(&mut Watch)) {
+    #[cold]
+    #[inline(never)]
+    fn call(action: impl FnOnce(&mut Watch)) {
+        with_watch(action);
+    }
+    if is_on() {
+        call(action);
+    }
+}
+
+/// While it lives, this thread's accesses are those of a launch.
+pub(crate) struct Watching(*mut Watch);
+
+impl Watching {
+    pub fn start(launch: &Arc<Launch>) -> Watching {
+        let watch = Box::into_raw(Watch::new(launch.clone()));
+        WATCH.set(watch);
+        Watching(watch)
+    }
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        WATCH.set(std::ptr::null_mut());
+        // SAFETY: `start` leaked the box, and nothing can find it any more.
+        unsafe { Box::from_raw(self.0) }.hand_in();
+    }
+}
+
+/// Checks a read, and gives whether this thread runs a kernel.
+#[inline(always)]
+pub(super) fn read(address: usize, len: usize, manner: Manner, site: Site) -> bool {
+    with_watch(|watch| watch.read(address, len, manner, site)).is_some()
+}
+
+/// Checks a write, and gives whether it has made it too; none unless this thread runs a kernel.
+///
+/// # Safety
+///
+/// As many bytes at the address must be cell memory.
+#[inline(always)]
+pub(super) unsafe fn write(address: usize, bytes: &[u8], manner: Manner, site: Site) -> Option<bool> {
+    // SAFETY: the caller's promise.
+    with_watch(|watch| unsafe { watch.write(address, bytes, manner, site) })
+}
+
+/// Checks a copy or fill, and gives whether this thread runs a kernel.
+pub(super) fn bulk(target: usize, source: Option<usize>, len: usize, site: Site) -> bool {
+    with_watch(|watch| watch.bulk(target, source, len, site)).is_some()
+}
+
+#[cold]
+pub(super) fn read_volatile(address: usize, len: usize, site: Site) {
+    with_watch(|watch| {
+        watch.acquire();
+        watch.read(address, len, Manner::VolatileRead, site);
+    });
+}
+
+/// The running thread is about to make an atomic on this cell.
+#[cold]
+#[inline(never)]
+#[track_caller]
+pub(crate) fn before_atomic(address: usize, len: usize, uses_old: bool) {
+    let site = Location::caller();
+    if with_watch(|watch| watch.before_atomic(address, len, uses_old, site)).is_none() {
+        super::host::touch(address, len, Manner::Atomic, site);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn after_atomic() {
+    if_on(Watch::acquire);
+}
+
+#[inline(always)]
+pub(crate) fn block_starts() {
+    if_on(Watch::start_block);
+}
+
+#[inline(always)]
+pub(crate) fn barrier_opens() {
+    if_on(Watch::open_barrier);
+}
+
+/// These lanes of a warp have completed a warp operation.
+#[inline(always)]
+pub(crate) fn lanes_meet(warp: usize, lanes: u32) {
+    if_on(move |watch| watch.join_lanes(warp, lanes));
+}
+
+/// These lanes of the running thread's warp have arrived at a fence together.
+#[inline(always)]
+pub(crate) fn fence(lanes: u32) {
+    if_on(move |watch| watch.release(lanes));
+}
+
+/// The running block is the last to arrive at the grid's barrier.
+pub(crate) fn grid_barrier_opens() {
+    if_on(Watch::open_grid_barrier);
+}
+
+pub(crate) fn grid_barrier_is_passed() {
+    if_on(Watch::pass_grid_barrier);
+}
+
+/// The running block has got a variable in shared memory.
+pub(crate) fn share(variable: crate::memory::RawPtr) {
+    if_on(|watch| watch.share(variable));
+}
+
+/// The running thread has shuffled from a lane that is not among those that took part.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn absent_lane(source: u32, group: u32) {
+    let site = Location::caller();
+    if_on(move |watch| watch.report_absent_lane(source, group, site));
+}
+
+/// This worker has ended the grid.
+pub(crate) fn stopped(fault: &KernelFault) {
+    if_on(|watch| watch.report_fault(fault));
+}

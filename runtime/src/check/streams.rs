@@ -1,0 +1,172 @@
+//! The check between streams: follows what is enqueued and waited for, and hands the history each operation's uses.
+//!
+//! An operation counts once its bytes are known: when it ends on the CPU, and when it is enqueued on a GPU.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
+
+use super::footprint::Footprint;
+use super::history::{History, Use};
+pub(crate) use super::order::Clock;
+use super::order::{Operation, Order};
+use super::{Manner, host, is_on, operands, regions};
+use crate::allocation::Allocation;
+use crate::memory::RawPtr;
+use crate::observe::{Awaited, StreamName, Work, WorkKind, site};
+use crate::schedule::lock;
+use crate::stream::{Action, Queue};
+use crate::transfer::Side;
+
+#[derive(Default)]
+struct State {
+    order: Order,
+    history: History,
+    /// For each tracked allocation, the work that waiting for it covers.
+    users: BTreeMap<u64, Clock>,
+}
+
+/// The state, with the host's accesses so far in it.
+fn state() -> MutexGuard<'static, State> {
+    static STATE: LazyLock<Mutex<State>> = LazyLock::new(Mutex::default);
+    let mut guard = lock(&STATE);
+    let state = &mut *guard;
+    for (site, used) in host::take_accesses() {
+        let operation = state.order.add(None, Work::new(WorkKind::Host, "host", site));
+        state.history.add(&state.order, &operation, vec![used]);
+    }
+    guard
+}
+
+/// An enqueued operation. Dropping it says that the operation's bytes are all known.
+pub(crate) struct Ticket {
+    operation: Arc<Operation>,
+    uses: Vec<Use>,
+    gate: Gate,
+}
+
+/// Whether the operation can signal the host and wait for it.
+#[derive(PartialEq)]
+enum Gate {
+    None,
+    Seen,
+    Unseen,
+}
+
+pub(crate) fn enqueue(
+    queue: &Arc<Queue>,
+    work: Work,
+    action: Option<&Action>,
+    touched: &[Arc<Allocation>],
+) -> Option<Ticket> {
+    // The runtime waits for its own transfers at once, and makes them only where nothing else runs.
+    if !is_on() || queue.device.is_service(queue) {
+        return None;
+    }
+    let uses = match action {
+        Some(Action::Copy(copy)) => {
+            let sides = copy.sides().into_iter().zip([Manner::Write, Manner::Read]);
+            sides.filter_map(|(side, manner)| transferred(side, manner)).collect()
+        }
+        Some(Action::Fill(fill)) => transferred(fill.side(), Manner::Write).into_iter().collect(),
+        Some(Action::Kernel(kernel)) => kernel.with_gpu_call(operands::uses).unwrap_or_default(),
+        _ => Vec::new(),
+    };
+    let mut state = state();
+    let operation = state.order.add(Some(StreamName::of(queue)), work);
+    host::HAS_WORK.store(true, Relaxed);
+    for id in touched.iter().filter_map(|allocation| allocation.tracking_id()) {
+        state.users.entry(id).or_default().join(&operation.clock);
+    }
+    let gate = if work.kind == WorkKind::HostFunction { Gate::Unseen } else { Gate::None };
+    Some(Ticket { operation, uses, gate })
+}
+
+fn transferred(side: Side, manner: Manner) -> Option<Use> {
+    let region = regions::of(side.pointer).filter(|_| side.space.device_can_access())?;
+    region.is_used_in_parts.fetch_or(side.bytes() < region.len, Relaxed);
+    Some(Use { region, manner, bytes: Footprint::of(side.rows()), is_guess: false })
+}
+
+impl Ticket {
+    /// Does the work on the CPU, and learns what it touches.
+    pub fn run(mut self, work: impl FnOnce()) {
+        let operation = self.operation.clone();
+        match operation.work.kind {
+            WorkKind::Kernel => {
+                let mut talks_to_host = false;
+                let launch = || (self.uses, talks_to_host) = super::kernel::observe(&operation, work);
+                host::as_operation(false, launch);
+                self.gate = if talks_to_host { Gate::Unseen } else { Gate::None };
+            }
+            WorkKind::HostFunction => {
+                state().order.host.join(&operation.clock);
+                (self.uses, self.gate) = (host::as_operation(true, work), Gate::Seen);
+            }
+            kind => self.uses.extend(host::as_operation(kind == WorkKind::Library, work)),
+        }
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        let state = &mut *state();
+        if self.gate != Gate::None {
+            let opened = (self.gate == Gate::Seen).then(|| state.order.host.clone());
+            state.order.add_gate(&self.operation, opened);
+        }
+        state.history.add(&state.order, &self.operation, std::mem::take(&mut self.uses));
+        state.order.finish(&self.operation);
+    }
+}
+
+/// Notes a free in the order of a stream.
+#[track_caller]
+pub(crate) fn free(queue: &Arc<Queue>, pointer: RawPtr) {
+    let Some(region) = is_on().then(|| regions::of(pointer)).flatten() else { return };
+    if let Some(mut ticket) = enqueue(queue, Work::new(WorkKind::Free, "free", site()), None, &[]) {
+        let bytes = Footprint::of(std::iter::once(0..region.len));
+        ticket.uses.push(Use { region, manner: Manner::Write, bytes, is_guess: false });
+    }
+}
+
+/// Notes that a library may write these bytes without a trace.
+pub(crate) fn lend(pointer: RawPtr, bytes: usize) {
+    if let Some(region) = is_on().then(|| regions::of(pointer)).flatten() {
+        region.mark_written(pointer.offset() as usize..pointer.offset() as usize + bytes);
+    }
+}
+
+pub(crate) fn record(queue: &Queue) -> Clock {
+    if is_on() { state().order.advance(StreamName::of(queue)).clone() } else { Clock::default() }
+}
+
+pub(crate) fn wait(queue: &Queue, clock: &Clock) {
+    if is_on() {
+        state().order.advance(StreamName::of(queue)).join(clock);
+    }
+}
+
+pub(crate) fn host_follows(awaited: Awaited<'_>) {
+    let State { order, history, users } = &mut *state();
+    match awaited {
+        Awaited::Stream(queue) | Awaited::Transfer(queue) => order.host_follows_stream(StreamName::of(queue)),
+        Awaited::Device(device) => order.host_follows(|stream| stream.device == device.ordinal),
+        Awaited::Event(moment) => moment.clock().into_iter().for_each(|clock| order.host.join(clock)),
+        Awaited::Memory(allocation) => {
+            let ids =
+                [Some(allocation), Allocation::by_address().map(|it| &**it)].map(|it| it?.tracking_id());
+            ids.iter().flatten().filter_map(|id| users.get(id)).for_each(|clock| order.host.join(clock));
+        }
+    }
+    if order.reset_if_quiet() {
+        (*history, *users) = Default::default();
+        host::HAS_WORK.store(false, Relaxed);
+    } else {
+        history.prune(order);
+    }
+}
+
+pub(super) fn finish() {
+    drop(state());
+}
