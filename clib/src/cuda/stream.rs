@@ -107,7 +107,7 @@ pub fn cuda_launch_host_func(
     status(|| {
         require(!function.is_null(), "the host function is null")?;
         let function = function.function();
-        stream_of(stream)?.host_function(move || function(data))
+        stream_of(stream)?.host_function_on_cells(move || function(data))
     })
 }
 

@@ -64,11 +64,14 @@ impl History {
                 if common.runs() == 0 || order.are_ordered(&old.operation, operation) {
                     continue;
                 }
-                if old.manner.conflicts_with(new.manner) {
-                    races.push((region, old, new, common));
-                } else if old.operation.has_fenced.load(Relaxed) || operation.has_fenced.load(Relaxed) {
+                let has_fenced = old.operation.has_fenced.load(Relaxed) || operation.has_fenced.load(Relaxed);
+                if has_fenced && !old.manner.conflicts_with(new.manner) {
                     // Kernels that fence and share a flag hand data to each other.
                     partners.push(old.operation.number);
+                } else if old.manner.conflicts_with(new.manner)
+                    || [old.manner, new.manner] == [Manner::VolatileWrite; 2]
+                {
+                    races.push((region, old, new, common));
                 }
             }
         }

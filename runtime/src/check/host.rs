@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use super::Manner;
 use super::footprint::Bitmap;
 use super::history::Use;
+use super::order::Operation;
 use super::regions::{self, Region};
 use crate::observe::Site;
 use crate::schedule::lock;
@@ -55,12 +56,14 @@ struct Logs {
     all: BTreeMap<(usize, Manner, u64), Arc<Log>>,
     /// The counterpart of [`FILLED`] while the thread runs an operation.
     filled: Vec<Arc<Log>>,
+    signaller: Option<Arc<Operation>>,
+    has_read: bool,
 }
 
 thread_local! {
     static ROLE: Cell<Role> = const { Cell::new(Role::Host) };
     static LOGS: RefCell<Logs> = const {
-        RefCell::new(Logs { version: 0, recent: [const { None }; _], all: BTreeMap::new(), filled: Vec::new() })
+        RefCell::new(Logs { version: 0, recent: [const { None }; _], all: BTreeMap::new(), filled: Vec::new(), signaller: None, has_read: false })
     };
 }
 
@@ -81,6 +84,10 @@ fn log(address: usize, len: usize, manner: Manner, site: Site) {
 
 impl Logs {
     fn add(&mut self, address: usize, len: usize, manner: Manner, site: Site) {
+        self.has_read |= manner != Manner::Write;
+        if let Some(operation) = self.signaller.take_if(|_| manner.writes()) {
+            super::streams::signal(&operation);
+        }
         let version = regions::VERSION.load(Relaxed);
         if std::mem::replace(&mut self.version, version) != version {
             self.forget();
@@ -135,19 +142,27 @@ pub(super) fn take_accesses() -> Vec<(Site, Use)> {
     std::mem::take(&mut *lock(&FILLED)).iter().map(|log| (log.site, log.take())).collect()
 }
 
-/// Runs an operation on this thread, and gives what it touched if it `is_logged`.
-pub(super) fn as_operation(is_logged: bool, work: impl FnOnce()) -> Vec<Use> {
-    let outer = ROLE.replace(if is_logged { Role::Operation } else { Role::Silent });
-    if !is_logged {
-        work();
-        ROLE.set(outer);
-        return Vec::new();
-    }
-    LOGS.with_borrow_mut(Logs::forget);
+/// Runs an operation whose bytes are found out otherwise.
+pub(super) fn silently(work: impl FnOnce()) {
+    let outer = ROLE.replace(Role::Silent);
+    work();
+    ROLE.set(outer);
+}
+
+/// Runs an operation on this thread, and gives what it touched and whether it read any cell, watched or not.
+///
+/// Its first write to a cell counts as a signal from `signaller` to the host.
+pub(super) fn as_operation(signaller: Option<Arc<Operation>>, work: impl FnOnce()) -> (Vec<Use>, bool) {
+    let outer = ROLE.replace(Role::Operation);
+    LOGS.with_borrow_mut(|logs| {
+        logs.forget();
+        (logs.signaller, logs.has_read) = (signaller, false);
+    });
     work();
     ROLE.set(outer);
     LOGS.with_borrow_mut(|logs| {
         logs.forget();
-        logs.filled.drain(..).map(|log| log.take()).collect()
+        logs.signaller = None;
+        (logs.filled.drain(..).map(|log| log.take()).collect(), logs.has_read)
     })
 }

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::observe::{StreamName, Work};
 use crate::schedule::Kind;
@@ -46,6 +46,8 @@ pub(super) struct Operation {
     pub clock: Clock,
     /// Whether it is a kernel that has run a memory fence.
     pub has_fenced: AtomicBool,
+    /// Whether it is a kernel that shares a flag with the host, and so may share anything.
+    pub talks_to_host: AtomicBool,
 }
 
 impl Operation {
@@ -60,10 +62,10 @@ struct Lane {
     unfinished: VecDeque<Arc<Operation>>,
 }
 
-/// An operation that can signal the host, and wait for it, in ways that cannot be seen here.
+/// A host function that may have waited for the host.
 struct Gate {
     operation: Arc<Operation>,
-    /// The host's clock when it ended, if its start and end were seen.
+    /// The host's clock when it ended, if that was seen. On a GPU it is not.
     opened: Option<Clock>,
 }
 
@@ -71,6 +73,8 @@ struct Gate {
 pub(super) struct Order {
     count: u64,
     pub host: Clock,
+    /// What the host may know to be over without having waited, because work has signalled it.
+    pub signalled: Clock,
     lanes: BTreeMap<u64, Lane>,
     gates: VecDeque<Gate>,
 }
@@ -79,6 +83,7 @@ impl Order {
     /// The clock of a stream that is being given something: an operation, a record or a wait.
     pub fn advance(&mut self, name: StreamName) -> &mut Clock {
         let mut earlier = self.host.clone();
+        earlier.join(&self.signalled);
         self.lanes.values().filter(|lane| name.follows(lane.name)).for_each(|lane| earlier.join(&lane.clock));
         let new = || Lane { name, clock: Clock::default(), unfinished: VecDeque::new() };
         let clock = &mut self.lanes.entry(name.id).or_insert_with(new).clock;
@@ -95,8 +100,16 @@ impl Order {
             None => &mut self.host,
         };
         clock.0.insert(stream.map_or(HOST, |stream| stream.id), number);
-        let operation =
-            Arc::new(Operation { number, stream, work, clock: clock.clone(), has_fenced: false.into() });
+        let mut clock = clock.clone();
+        clock.join(&self.signalled);
+        let operation = Arc::new(Operation {
+            number,
+            stream,
+            work,
+            clock,
+            has_fenced: false.into(),
+            talks_to_host: false.into(),
+        });
         if let Some(lane) = self.lanes.get_mut(&operation.lane()) {
             lane.unfinished.push_back(operation.clone());
         }
@@ -151,6 +164,8 @@ impl Order {
         let unseen = self.gates.iter().filter(|gate| gate.opened.is_none());
         a.clock.covers(b)
             || b.clock.covers(a)
+            || a.stream.is_none() && b.talks_to_host.load(Relaxed)
+            || b.stream.is_none() && a.talks_to_host.load(Relaxed)
             || unseen.into_iter().any(|gate| is_near(&gate.operation, a) || is_near(&gate.operation, b))
             || self.through_gates(a).covers(b)
             || self.through_gates(b).covers(a)

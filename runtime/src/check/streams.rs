@@ -45,7 +45,7 @@ pub(crate) struct Ticket {
     gate: Gate,
 }
 
-/// Whether the operation can signal the host and wait for it.
+/// Whether the operation may have waited for the host, and whether its end is seen.
 #[derive(PartialEq)]
 enum Gate {
     None,
@@ -93,19 +93,25 @@ impl Ticket {
     pub fn run(mut self, work: impl FnOnce()) {
         let operation = self.operation.clone();
         match operation.work.kind {
-            WorkKind::Kernel => {
-                let mut talks_to_host = false;
-                let launch = || (self.uses, talks_to_host) = super::kernel::observe(&operation, work);
-                host::as_operation(false, launch);
-                self.gate = if talks_to_host { Gate::Unseen } else { Gate::None };
+            WorkKind::Kernel => host::silently(|| self.uses = super::kernel::observe(&operation, work)),
+            WorkKind::Library => self.uses = host::as_operation(None, work).0,
+            WorkKind::HostFunction if operation.work.shares_only_cells => {
+                let has_read;
+                (self.uses, has_read) = host::as_operation(Some(operation), work);
+                self.gate = if has_read { Gate::Seen } else { Gate::None };
             }
             WorkKind::HostFunction => {
-                state().order.host.join(&operation.clock);
-                (self.uses, self.gate) = (host::as_operation(true, work), Gate::Seen);
+                signal(&operation);
+                (self.uses, self.gate) = (host::as_operation(None, work).0, Gate::Seen);
             }
-            kind => self.uses.extend(host::as_operation(kind == WorkKind::Library, work)),
+            _ => host::silently(work),
         }
     }
+}
+
+/// Notes that the host may learn from now on that the operation has been reached.
+pub(super) fn signal(operation: &Operation) {
+    state().order.signalled.join(&operation.clock);
 }
 
 impl Drop for Ticket {

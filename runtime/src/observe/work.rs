@@ -28,11 +28,13 @@ pub(crate) struct Work {
     /// What a transfer moves.
     pub bytes: usize,
     pub geometry: Option<Geometry>,
+    /// Whether it is a host function that cannot reach other threads in any other way.
+    pub shares_only_cells: bool,
 }
 
 impl Work {
     pub fn new(kind: WorkKind, name: &'static str, site: Site) -> Work {
-        Work { kind, name, site, bytes: 0, geometry: None }
+        Work { kind, name, site, bytes: 0, geometry: None, shares_only_cells: false }
     }
 
     pub fn of(action: &Action, site: Site) -> Work {
@@ -53,7 +55,10 @@ impl Work {
                 transfer(name, target.bytes())
             }
             Action::Fill(fill) => transfer("fill", fill.side().bytes()),
-            Action::Host(_) => Work::new(WorkKind::HostFunction, "host function", site),
+            Action::Host(function) => Work {
+                shares_only_cells: function.shares_only_cells,
+                ..Work::new(WorkKind::HostFunction, "host function", site)
+            },
             Action::Foreign(_) => Work::new(WorkKind::Library, "library call", site),
         }
     }

@@ -45,6 +45,7 @@ pub(crate) struct HostFunction {
     device: &'static DeviceState,
     body: Mutex<Box<dyn FnMut() + Send>>,
     sink: Mutex<Sink>,
+    pub shares_only_cells: bool,
 }
 
 impl HostFunction {
@@ -100,9 +101,28 @@ impl Stream {
     /// error of the next synchronisation. A captured one runs at each launch of the graph.
     #[track_caller]
     pub fn host_function(&self, function: impl FnMut() + Send + 'static) -> Result<()> {
+        self.enqueue_host_function(function, false)
+    }
+
+    /// A host function that shares nothing but cells with other threads, as a ported C function does.
+    ///
+    /// `CUPORT_CHECK` sees those, and so need not assume that it signals the host or waits for it.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn host_function_on_cells(&self, function: impl FnMut() + Send + 'static) -> Result<()> {
+        self.enqueue_host_function(function, true)
+    }
+
+    #[track_caller]
+    fn enqueue_host_function(
+        &self,
+        function: impl FnMut() + Send + 'static,
+        shares_only_cells: bool,
+    ) -> Result<()> {
         let queue = self.queue();
         let (body, sink): (Box<dyn FnMut() + Send>, Sink) = (Box::new(function), queue.failure_sink());
-        let function = HostFunction { device: queue.device, body: body.into(), sink: sink.into() };
+        let function =
+            HostFunction { device: queue.device, body: body.into(), sink: sink.into(), shares_only_cells };
         self.enqueue(Operation::new(Action::Host(Arc::new(function)), Vec::new())).map(drop)
     }
 

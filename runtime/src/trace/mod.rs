@@ -187,7 +187,7 @@ impl Span {
         let causes: Vec<_> =
             explicit.chain(implied).filter_map(|(slot, way)| Some((slot, *slot.times.get()?, way))).collect();
 
-        let Work { kind, name, site, bytes, geometry } = self.work;
+        let Work { kind, name, site, bytes, geometry, .. } = self.work;
         let mut details = format!(r#""line":{}"#, Text(Line::of(site)));
         if let Some(shape) = geometry {
             details += &format!(r#","grid":{},"block":{}"#, Text(shape.grid), Text(shape.block));

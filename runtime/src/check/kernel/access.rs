@@ -122,6 +122,9 @@ impl Watch {
         {
             (route.words, route.view) = (shadow.words.as_ptr(), Rc::as_ptr(view));
             route.touched = view.touched(manner).map_or(null(), std::ptr::from_ref);
+            if manner.synchronises() {
+                self.look_for_host_flag(view);
+            }
         }
         self.routes[slot] = route;
     }

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use super::conflict::Race;
@@ -41,8 +40,8 @@ thread_local! {
     static STARTING: RefCell<Option<Arc<Launch>>> = const { RefCell::new(None) };
 }
 
-/// Runs a launch, and gives what it touched and whether it signalled through memory that the host sees.
-pub(in crate::check) fn observe(operation: &Arc<Operation>, run: impl FnOnce()) -> (Vec<Use>, bool) {
+/// Runs a launch, and gives what it touched.
+pub(in crate::check) fn observe(operation: &Arc<Operation>, run: impl FnOnce()) -> Vec<Use> {
     let launch = Arc::new(Launch {
         operation: operation.clone(),
         first_epoch: stamp::take_epochs(0).start,
@@ -57,13 +56,8 @@ pub(in crate::check) fn observe(operation: &Arc<Operation>, run: impl FnOnce()) 
     for race in lock(&launch.suspects).iter().filter(|race| !race.is_peek()) {
         race.report(&launch);
     }
-    let uses: Vec<Use> = std::mem::take(&mut *lock(&launch.uses)).into_values().collect();
-    let signals = |used: &Use| match used.manner {
-        Manner::Atomic => operation.has_fenced.load(Relaxed),
-        manner => manner.synchronises(),
-    };
-    let talks_to_host = uses.iter().any(|used| used.region.space.host_can_access() && signals(used));
-    (uses, talks_to_host)
+    let uses = std::mem::take(&mut *lock(&launch.uses));
+    uses.into_values().collect()
 }
 
 impl Launch {

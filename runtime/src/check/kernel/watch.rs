@@ -143,9 +143,28 @@ impl Watch {
 
     /// What the block has done so far may be seen by whoever makes an atomic or a volatile read from now on.
     pub fn release(&mut self, lanes: u32) {
-        self.launch.operation.has_fenced.store(true, Relaxed);
+        if !self.launch.operation.has_fenced.swap(true, Relaxed) {
+            self.views
+                .values()
+                .filter_map(|(_, view)| view.as_ref())
+                .for_each(|view| self.look_for_host_flag(view));
+        }
         self.note_fence();
         self.join_lanes(thread::lane() as usize / LANES, lanes);
+    }
+
+    /// Memory that the host sees holds a flag if it is volatile, or if a kernel that fences updates it atomically.
+    pub fn look_for_host_flag(&self, view: &View) {
+        let (operation, is_used) =
+            (&self.launch.operation, |it: Manner| view.touched[it as usize].get().is_some());
+        let signals =
+            is_used(Manner::VolatileWrite) || is_used(Manner::Atomic) && operation.has_fenced.load(Relaxed);
+        if view.region.space.host_can_access() && (signals || is_used(Manner::VolatileRead)) {
+            operation.talks_to_host.store(true, Relaxed);
+            if signals {
+                crate::check::streams::signal(operation);
+            }
+        }
     }
 
     fn note_fence(&mut self) {
