@@ -16,6 +16,8 @@ pub enum Command {
     Translate(Translate),
     /// Run the original and the port, and compare their output, exit status and buffers
     Verify(Verify),
+    /// Run a program built on cuport, and show where its time goes
+    Profile(crate::profile::Profile),
     /// List the devices that a port would run on here
     Devices,
 }

@@ -3,6 +3,7 @@
 mod cli;
 mod command;
 mod devices;
+mod profile;
 
 use std::process::ExitCode;
 
@@ -13,6 +14,7 @@ fn main() -> ExitCode {
         cli::Command::Assess(arguments) => command::assess(arguments),
         cli::Command::Translate(arguments) => command::translate(arguments),
         cli::Command::Verify(arguments) => command::verify(arguments),
+        cli::Command::Profile(arguments) => profile::run(arguments),
         cli::Command::Devices => devices::run(),
     }
 }

@@ -6,6 +6,7 @@ mod devices;
 mod front_end;
 mod migration;
 mod output_folder;
+mod profile;
 mod programs;
 mod projects;
 mod random_programs;
