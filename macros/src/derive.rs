@@ -6,6 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Fields, Generics, Result, parse_quote};
 
 use crate::storable;
+use crate::support::{bare_type, is_primitive, last_name};
 
 /// A struct's fields, or those of one variant.
 struct Shape<'a> {
@@ -99,10 +100,14 @@ pub fn device_value(input: &DeriveInput) -> Result<TokenStream> {
     for syn::Field { ty, .. } in shapes.iter().flat_map(|shape| shape.fields) {
         predicates.push(parse_quote!(for<'__any> #ty: #data));
     }
+    let field_types = shapes.iter().flat_map(|shape| shape.fields).map(|field| &field.ty);
+    let holds = holds(&shapes);
     let (data_impl, _, data_bounds) = data_generics.split_for_impl();
     Ok(quote! {
         #[automatically_derived]
         impl #value_impl ::cuport::DeviceValue for #name #arguments #value_bounds {
+            const BORROWS: bool = false #(|| <#field_types as ::cuport::DeviceValue>::BORROWS)*;
+
             fn device_type(__types: &mut ::cuport::describe::Types) -> ::cuport::describe::Ty { #ty }
         }
 
@@ -116,8 +121,23 @@ pub fn device_value(input: &DeriveInput) -> Result<TokenStream> {
             fn from_leaves(__leaves: &mut ::cuport::describe::Leaves<'_>) -> Self {
                 match #position { #(#reads)* }
             }
+
+            #holds
         }
     })
+}
+
+/// `DeviceData::hold`, unless no field can be a pointer.
+fn holds(shapes: &[Shape<'_>]) -> Option<TokenStream> {
+    let is_number = |field: &syn::Field| matches!(bare_type(&field.ty), syn::Type::Path(ty) if is_primitive(&last_name(&ty.path)));
+    if shapes.iter().flat_map(|shape| shape.fields).all(is_number) {
+        return None;
+    }
+    let arms = shapes.iter().map(|shape| {
+        let (pattern, names) = shape.pattern("field");
+        quote!(#pattern => { #(::cuport::DeviceData::hold(#names);)* })
+    });
+    Some(quote!(#[inline] fn hold(&mut self) { match self { #(#arms)* } }))
 }
 
 /// `PartialEq` field by field, on the host and on the device.

@@ -106,3 +106,23 @@ pub fn is_primitive(name: &str) -> bool {
 pub fn is_capitalized(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
 }
+
+/// The words of a format that may name variables: `{value:width$.precision$}`.
+pub fn names_in_format(mut format: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    while let Some((_, rest)) = format.split_once('{') {
+        if let Some(rest) = rest.strip_prefix('{') {
+            format = rest;
+            continue;
+        }
+        let (hole, rest) = rest.split_once('}').unwrap_or_default();
+        let (name, options) = hole.split_once(':').unwrap_or((hole, ""));
+        names.push(name.trim());
+        for (end, _) in options.match_indices('$') {
+            let word = options[..end].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next();
+            names.extend(word.map(|word| word.trim_start_matches('0')));
+        }
+        format = rest;
+    }
+    names
+}

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 
+use crate::cpu::Worker;
 use crate::memory::{Ptr, PtrMut, RawPtr};
 
 /// One call of a kernel, not yet launched.
@@ -23,8 +24,8 @@ pub unsafe trait KernelCall: Any + Send + Sync {
     /// Visits the arguments, flattened to their leaves in declaration order.
     fn visit_arguments(&mut self, visit: &mut dyn FnMut(Leaf<'_>));
 
-    /// Runs the kernel's body for the current thread of the CPU back end.
-    fn run_thread(&self);
+    /// Gives one worker of the CPU back end the kernel's code.
+    fn run_blocks(&self, worker: Worker<'_>);
 
     /// The call of a kernel that is CUDA code, if this is one.
     fn foreign(&self) -> Option<&crate::foreign::Call> {

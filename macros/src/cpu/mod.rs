@@ -7,6 +7,7 @@ mod macros;
 mod overflow;
 mod places;
 mod receivers;
+pub mod split;
 
 use std::collections::HashMap;
 
@@ -30,7 +31,7 @@ pub enum Mode {
 
 /// Rewrites a function's body in place.
 pub fn rewrite(mode: Mode, signature: Option<&Signature>, body: &mut Block) {
-    let mut rewriter = Rewriter { mode, mutable: HashMap::new() };
+    let mut rewriter = Rewriter::new(mode);
     if let Some(signature) = signature {
         rewriter.declare_parameters(signature);
     }
@@ -53,6 +54,12 @@ struct Rewriter {
     mode: Mode,
     /// For each variable in scope, whether a plain value can be changed through it.
     mutable: HashMap<String, bool>,
+}
+
+impl Rewriter {
+    fn new(mode: Mode) -> Rewriter {
+        Rewriter { mode, mutable: HashMap::new() }
+    }
 }
 
 /// Generated code as one operand.

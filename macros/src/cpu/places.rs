@@ -7,7 +7,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Expr, ExprReference, Lit, Pat, PointerMutability, UnOp};
 
 use super::{Mode, Rewriter, operand};
-use crate::support::{bare, bare_mut, generated, take};
+use crate::support::{bare, bare_mut, generated, private, take};
 
 /// Where `expr` takes a field, an element or a pointee, if it does.
 pub(super) fn projection_span(expr: &Expr) -> Option<Span> {
@@ -59,7 +59,9 @@ impl Rewriter {
                 quote_spanned!(generated(span)=> ::cuport::lang::places::probed_index(#index)),
             );
         } else if !keep {
-            *index = Expr::Verbatim(quote_spanned!(generated(span)=> ::cuport::lang::places::index(#index)));
+            let function = private(if self.mode == Mode::Host { "index" } else { "device_index" }, span);
+            *index =
+                Expr::Verbatim(quote_spanned!(generated(span)=> ::cuport::lang::places::#function(#index)));
         }
     }
 
@@ -122,7 +124,7 @@ impl Rewriter {
         steps.reverse();
         let pointer = match last {
             Some(Step::Index(index)) => {
-                quote_spanned!(span=> __at.__first_element(__origin) + (#index) as isize)
+                quote_spanned!(span=> __at.__first_element(__origin) + ::cuport::lang::places::offset(#index))
             }
             Some(Step::Field(member)) => quote_spanned!(span=> __origin.at_cell(&__at.#member)),
             _ => quote_spanned!(span=> __at.__pointee(__origin)),

@@ -20,7 +20,7 @@ const VALUE_METHODS: &str = "abs abs_diff acos acosh address asin asinh atan ata
     next_multiple_of next_power_of_two pow powf powi recip rem_euclid reverse_bits round round_ties_even signum sin sin_cos \
     sinh sqrt swap_bytes tan tanh to_bits to_degrees to_radians trailing_zeros trunc unsigned_abs";
 
-fn is_value_method(name: &Ident) -> bool {
+pub(super) fn is_value_method(name: &Ident) -> bool {
     let name = name.to_string();
     name.starts_with("wrapping_") || VALUE_METHODS.split_whitespace().any(|known| known == name)
 }

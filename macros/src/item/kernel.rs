@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{FnArg, GenericParam, Ident, ItemFn, Pat, PatType, ReturnType, Type, parse_quote};
 
 use super::{check_signature, generics, split_body};
-use crate::cpu;
+use crate::cpu::{self, split};
 use crate::probe::{self, Body, Parameter};
 use crate::support::{Errors, bare_type, generated, last_name, private};
 
@@ -34,16 +34,25 @@ pub fn expand(function: ItemFn, errors: &mut Errors) -> TokenStream {
         FnArg::Typed(typed) => Some(typed),
         FnArg::Receiver(_) => None,
     });
-    let (mut passed, mut parameters) = (Vec::new(), Vec::new());
+    let (mut passed, mut parameters, mut on_cpu) = (Vec::new(), Vec::new(), Vec::new());
     for (position, input) in inputs.enumerate() {
         let is_closure = generics::is_closure(&input.ty, &closures);
         passed.push(pass(position, input, is_closure));
-        parameters.push(Parameter { pattern: (*input.pat).clone(), ty: (*input.ty).clone(), is_closure });
+        let (pattern, ty) = ((*input.pat).clone(), (*input.ty).clone());
+        let argument = private(&format!("__argument_{position}"), input.ty.span());
+        on_cpu.push(split::Parameter { pattern: pattern.clone(), ty: ty.clone(), argument, is_closure });
+        parameters.push(Parameter { pattern, ty, is_closure });
     }
     let described = split_body(&signature, &mut body, errors);
     let name = &signature.ident;
     let text = name.to_string();
-    let probe = probe::function(&text, parameters, &parse_quote!(()), Body::Code(described), errors);
+    let (probe, slots) = probe::function_and_slots(
+        &text,
+        parameters,
+        &parse_quote!(()),
+        Body::Code(described.clone()),
+        errors,
+    );
 
     let (generics, _, bounds) = signature.generics.split_for_impl();
     let arguments = signature.generics.params.iter().filter_map(|parameter| match parameter {
@@ -54,26 +63,44 @@ pub fn expand(function: ItemFn, errors: &mut Errors) -> TokenStream {
     let turbofish = quote!(::<#(#arguments),*>);
     let names: Vec<_> = passed.iter().map(|passed| &passed.name).collect();
     let accepted = passed.iter().map(|passed| &passed.accepted);
-    let held = passed.iter().map(|passed| &passed.held);
+    let held: Vec<_> = passed.iter().map(|passed| &passed.held).collect();
     let conversions = passed.iter().map(|passed| &passed.conversion);
     let span = generated(signature.paren_token.span.join());
     let list = names.iter().rev().fold(quote!(()), |rest, name| quote_spanned!(span=> (#name, #rest)));
     let (inputs, allowances) = (&signature.inputs, cpu::allowances());
     let output = &signature.output;
-    let launch = match errors.count() {
-        0 => {
-            quote_spanned!(span=> ::cuport::lang::launch(#text, #list, |#list| __thread #turbofish(#(#names),*), #probe))
-        }
-        _ => quote!(::cuport::describe::never()),
+    let thread = quote_spanned! {Span::mixed_site()=>
+        #allowances
+        #[inline]
+        fn __thread #generics(#inputs) #output #bounds #body
+    };
+    let (for_cpu, launch) = if errors.count() > 0 {
+        (thread, quote!(::cuport::describe::never()))
+    } else {
+        let arguments: Vec<_> = on_cpu.iter().map(|parameter| &parameter.argument).collect();
+        let values = on_cpu.iter().map(split::Parameter::value);
+        let whole = quote_spanned!(Span::mixed_site()=> __thread #turbofish(#(#values),*));
+        let split::Output { plan, code, needs_whole } = split::kernel(&on_cpu, &described, &slots, &whole);
+        // Where the body is there as written too, lints need not see it twice.
+        let (thread, quiet) = (
+            needs_whole.then_some(thread),
+            needs_whole.then(|| quote!(warnings, overflowing_literals, clippy::all, clippy::pedantic,)),
+        );
+        let for_cpu = quote_spanned! {Span::mixed_site()=>
+            #thread
+            #allowances
+            #[allow(#quiet non_shorthand_field_patterns, clippy::redundant_field_names)]
+            fn __blocks #generics(#(#arguments: &#held,)* __worker: ::cuport::cpu::Worker<'_>) #bounds { #code }
+        };
+        let run = quote_spanned!(span=> |#list, __worker| __blocks #turbofish(#(#names,)* __worker));
+        (for_cpu, quote_spanned!(span=> ::cuport::lang::launch(#text, #list, #run, #plan, #probe)))
     };
     // The inner functions are not generic in the launcher's `impl Argument`, so each instance is made once.
     quote_spanned! {Span::mixed_site()=>
         #(#attrs)*
         #[allow(clippy::too_many_arguments)]
         #vis fn #name #generics(#(#names: #accepted),*) -> ::cuport::Launch #bounds {
-            #allowances
-            #[inline]
-            fn __thread #generics(#inputs) #output #bounds #body
+            #for_cpu
             #[allow(unused_variables)]
             fn __call #generics(#(#names: #held),*) -> ::cuport::Launch #bounds { #launch }
             __call #turbofish(#(#conversions),*)

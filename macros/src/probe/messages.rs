@@ -6,7 +6,7 @@ use syn::punctuated::Punctuated;
 use syn::{Expr, Ident, Lit, LitStr, Macro, Token, parse_quote, parse_quote_spanned};
 
 use super::Describer;
-use crate::support::{bare, generated, last_name, private, single_name};
+use crate::support::{bare, generated, last_name, names_in_format, private, single_name};
 
 type Arguments = Punctuated<Expr, Token![,]>;
 
@@ -115,24 +115,4 @@ fn format_arguments(arguments: &Arguments) -> Option<(LitStr, Vec<Formatted>)> {
         }
     }
     Some((format.clone(), values))
-}
-
-/// The words of a format that may name variables: `{value:width$.precision$}`.
-fn names_in_format(mut format: &str) -> Vec<&str> {
-    let mut names = Vec::new();
-    while let Some((_, rest)) = format.split_once('{') {
-        if let Some(rest) = rest.strip_prefix('{') {
-            format = rest;
-            continue;
-        }
-        let (hole, rest) = rest.split_once('}').unwrap_or_default();
-        let (name, options) = hole.split_once(':').unwrap_or((hole, ""));
-        names.push(name.trim());
-        for (end, _) in options.match_indices('$') {
-            let word = options[..end].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next();
-            names.extend(word.map(|word| word.trim_start_matches('0')));
-        }
-        format = rest;
-    }
-    names
 }

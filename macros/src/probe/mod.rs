@@ -52,6 +52,17 @@ pub fn function(
     body: Body,
     errors: &mut Errors,
 ) -> TokenStream {
+    function_and_slots(name, parameters, result, body, errors).0
+}
+
+/// The same, with the number of each slot and the span of what it stands for.
+pub fn function_and_slots(
+    name: &str,
+    parameters: Vec<Parameter>,
+    result: &Type,
+    body: Body,
+    errors: &mut Errors,
+) -> (TokenStream, Vec<(usize, Span)>) {
     let mut describer = Describer::new(errors);
     let (mut declarations, mut described) = (Vec::new(), Vec::new());
     for Parameter { mut pattern, ty, is_closure } in parameters {
@@ -72,9 +83,11 @@ pub fn function(
     };
     let syntax =
         quote!(Function { name: #name, parameters: &[#(#described),*], result: #result_slot, body: #body });
+    let slots =
+        describer.reported.iter().chain(&describer.untied).map(|slot| (slot.number, slot.span)).collect();
     let code = describer.finish(quote!(function), syntax, copy);
     let probe = probe_name();
-    quote!(|#probe: &mut ::cuport::describe::Probe| #code)
+    (quote!(|#probe: &mut ::cuport::describe::Probe| #code), slots)
 }
 
 /// For a closure made on the host: the variables that it captures, and the closure that describes it.

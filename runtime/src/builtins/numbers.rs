@@ -1,6 +1,6 @@
 //! The sets of types that builtins accept.
 
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use crate::memory::{PtrMut, Storable};
 
@@ -78,7 +78,12 @@ macro_rules! updates {
             fn update_atomically(target: PtrMut<Self>, change: impl Fn(Self) -> Self) -> (Self, bool) {
                 let value = |bits: $bits| Self::from_word_bits(bits.into());
                 let step = |old| Some(change(value(old)).word_bits() as $bits).filter(|&new| new != old);
-                match target.cell().atomic().fetch_update(SeqCst, SeqCst, step) {
+                let atomic = target.cell().atomic();
+                if target.raw().is_of_this_block() {
+                    let old = atomic.load(Relaxed);
+                    return (value(old), step(old).map(|new| atomic.store(new, Relaxed)).is_some());
+                }
+                match atomic.fetch_update(SeqCst, SeqCst, step) {
                     Ok(old) => (value(old), true),
                     Err(old) => (value(old), false),
                 }

@@ -19,9 +19,15 @@ macro_rules! in_double {
     )*};
 }
 
+/// `1 / sqrt(x)`. It is the inner loop of many kernels, so the CPU keeps to the argument's precision, as a GPU does.
+#[intrinsic("rsqrt({0})", pure)]
+#[inline]
+pub fn rsqrt<T: Real>(x: T) -> T {
+    let x = x.to_double();
+    T::from_double(if T::IS_SINGLE { (x as f32).sqrt().recip().into() } else { x.sqrt().recip() })
+}
+
 in_double! {
-    /// `1 / sqrt(x)`.
-    rsqrt(x) "rsqrt({0})" = x.sqrt().recip();
     /// `1 / cbrt(x)`.
     rcbrt(x) "rcbrt({0})" = cbrt(x).recip();
     /// `1 / hypot(x, y)`.

@@ -23,7 +23,7 @@ pub fn sync_threads() {
 #[intrinsic("__barrier_sync(0)", barrier)]
 #[inline(always)]
 pub fn sync_block() {
-    thread::barrier(const { Location::caller() }, false);
+    thread::barrier(thread::ANY_SITE, false);
 }
 
 /// A barrier that counts the threads whose predicate holds.

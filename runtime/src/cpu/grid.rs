@@ -5,32 +5,42 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
-use super::block::Scheduler;
 use super::cooperation::GridBarrier;
 use super::pool::{self, CORES, Job};
-use super::stacks::Lease;
-use super::thread::{Current, current, successor};
-use super::{panics, shared};
+use super::roster::MAX_THREADS;
+use super::thread::{SINGLE, current};
+use super::{Tier, Worker, panics, shared};
 use crate::call::KernelCall;
 use crate::launch::Geometry;
 use crate::memory::{KernelScope, in_kernel};
 use crate::{Dim3, FaultKind, KernelFault};
 
-const MAX_BLOCK_THREADS: u64 = 1024;
 const MAX_GRID_BLOCKS: u64 = i64::MAX as u64;
-
-/// A worker claims about this fraction of a grid at a time. So the blocks of a grid that a GPU
-/// would hold all at once are claimed singly, and can wait for each other.
-const CLAIMS: u64 = 4096;
-const MAX_CLAIM: u64 = 64;
 
 /// The most workers that are added to one grid for blocks that spin.
 const MAX_RECRUITS: usize = 512;
 
+/// `CUPORT_CPU_TIER=fibers` runs every kernel as it was written, a thread at a time.
+static USUAL_PURPOSE: LazyLock<Purpose> = LazyLock::new(|| match std::env::var_os("CUPORT_CPU_TIER") {
+    Some(tier) if tier == "fibers" => Purpose::RunOnFibers,
+    _ => Purpose::Run,
+});
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Run,
+    RunOnFibers,
+    /// To learn the kernel's tiers, and run nothing.
+    Survey,
+}
+
 pub(super) struct Grid<'a> {
-    pub call: &'a dyn KernelCall,
+    pub purpose: Purpose,
+    /// What a survey finds.
+    pub tiers: OnceLock<Vec<Tier>>,
+    call: &'a dyn KernelCall,
     pub block: Dim3,
     pub shared_bytes: usize,
     pub shape: Dim3,
@@ -50,7 +60,7 @@ thread_local! {
 /// Looks at the grid that this thread works on, if there is one.
 #[inline]
 pub(super) fn with_grid<R>(look: impl FnOnce(&Grid<'_>) -> R) -> Option<R> {
-    // SAFETY: `Grid::work` points it at a grid that it borrows, and clears it after its fibers end.
+    // SAFETY: `Grid::help` points it at a grid that it borrows, and clears it after its fibers end.
     unsafe { GRID.get().cast::<Grid<'_>>().as_ref() }.map(look)
 }
 
@@ -68,33 +78,61 @@ pub fn run_grid(
     run_launch(call, Geometry { grid, block, shared_bytes, is_cooperative: false }, device, output)
 }
 
-pub(crate) fn run_launch(
+/// Like [`run_grid`], but with the kernel as it was written, in the tier that the others must agree with.
+pub fn run_grid_on_fibers(
     call: &dyn KernelCall,
-    Geometry { grid, block, shared_bytes, is_cooperative }: Geometry,
+    grid: Dim3,
+    block: Dim3,
+    shared_bytes: usize,
     device: usize,
     output: &mut Vec<u8>,
 ) -> Result<(), KernelFault> {
+    run(
+        call,
+        Geometry { grid, block, shared_bytes, is_cooperative: false },
+        device,
+        output,
+        Purpose::RunOnFibers,
+    )
+}
+
+/// The tier of each section of a kernel, in the order of the source.
+pub fn tiers(call: &dyn KernelCall) -> Vec<Tier> {
+    let geometry = Geometry { grid: SINGLE, block: SINGLE, shared_bytes: 0, is_cooperative: false };
+    let grid = Grid::new(call, geometry, 0, Vec::new(), Purpose::Survey);
+    if !in_kernel() {
+        grid.help(true);
+    }
+    grid.tiers.into_inner().unwrap_or_default()
+}
+
+pub(crate) fn run_launch(
+    call: &dyn KernelCall,
+    geometry: Geometry,
+    device: usize,
+    output: &mut Vec<u8>,
+) -> Result<(), KernelFault> {
+    run(call, geometry, device, output, *USUAL_PURPOSE)
+}
+
+fn run(
+    call: &dyn KernelCall,
+    geometry: Geometry,
+    device: usize,
+    output: &mut Vec<u8>,
+    purpose: Purpose,
+) -> Result<(), KernelFault> {
+    let Geometry { grid, block, .. } = geometry;
     let refuse = |cause: String| Err(KernelFault::new(call.name(), FaultKind::Other(cause)));
     if in_kernel() {
         return refuse("a kernel cannot launch another".into());
     }
-    if !(1..=MAX_BLOCK_THREADS).contains(&block.count()) || !(1..=MAX_GRID_BLOCKS).contains(&grid.count()) {
+    if !(1..=MAX_THREADS as u64).contains(&block.count()) || !(1..=MAX_GRID_BLOCKS).contains(&grid.count()) {
         return refuse(format!("a grid of {grid} blocks of {block} threads is empty or too large"));
     }
     panics::install_hook();
     let blocks = grid.count();
-    let grid = Grid {
-        call,
-        block,
-        shared_bytes,
-        shape: grid,
-        barrier: is_cooperative.then(GridBarrier::default),
-        device,
-        next_block: AtomicU64::new(0),
-        recruits: AtomicUsize::new(0),
-        fault: OnceLock::new(),
-        output: Mutex::new(std::mem::take(output)),
-    };
+    let grid = Grid::new(call, geometry, device, std::mem::take(output), purpose);
     if blocks == 1 {
         grid.help(true);
     } else {
@@ -119,7 +157,30 @@ pub fn print(bytes: &[u8]) {
     }
 }
 
-impl Grid<'_> {
+impl<'a> Grid<'a> {
+    fn new(
+        call: &'a dyn KernelCall,
+        geometry: Geometry,
+        device: usize,
+        output: Vec<u8>,
+        purpose: Purpose,
+    ) -> Self {
+        Grid {
+            purpose,
+            tiers: OnceLock::new(),
+            call,
+            block: geometry.block,
+            shared_bytes: geometry.shared_bytes,
+            shape: geometry.grid,
+            barrier: geometry.is_cooperative.then(GridBarrier::default),
+            device,
+            next_block: AtomicU64::new(0),
+            recruits: AtomicUsize::new(0),
+            fault: OnceLock::new(),
+            output: Mutex::new(output),
+        }
+    }
+
     #[inline]
     pub fn is_stopped(&self) -> bool {
         self.fault.get().is_some()
@@ -133,59 +194,39 @@ impl Grid<'_> {
         }
     }
 
-    fn claim(&self) -> Option<Range<u64>> {
+    /// Ends the grid with a fault in the block that this worker runs.
+    pub fn stop(&self, kind: FaultKind, thread: Option<Dim3>) {
+        let (kernel, block) = (self.call.name().into(), Some(current().block_idx.get()));
+        self.fault.get_or_init(|| KernelFault { kernel, kind, block, thread });
+    }
+
+    /// The ranks of the next `count` blocks that no worker has.
+    pub fn claim(&self, count: u64) -> Option<Range<u64>> {
         let blocks = self.shape.count();
-        let count = (blocks / CLAIMS).clamp(1, MAX_CLAIM);
         let first = self.next_block.fetch_add(count, Relaxed);
         (first < blocks).then(|| first..blocks.min(first + count))
     }
 
-    fn block_index(&self, rank: u64) -> Dim3 {
+    pub fn block_index(&self, rank: u64) -> Dim3 {
         let (width, height) = (u64::from(self.shape.x), u64::from(self.shape.y));
         let row = rank / width;
         Dim3 { x: (rank % width) as u32, y: (row % height) as u32, z: (row / height) as u32 }
-    }
-
-    fn run_blocks(&self, scheduler: &mut Scheduler<'_>) -> Result<(), FaultKind> {
-        while let Some(claim) = self.claim() {
-            let mut index = self.block_index(claim.start);
-            for _ in claim {
-                if self.is_stopped() {
-                    return Ok(());
-                }
-                shared::clear();
-                scheduler.run_block(index)?;
-                index = successor(index, self.shape);
-            }
-        }
-        Ok(())
-    }
-
-    fn work(&self, current: &Current, is_urgent: bool) {
-        let _scope = KernelScope::enter();
-        GRID.set(std::ptr::from_ref(self).cast());
-        current.block_dim.set(self.block);
-        current.grid_dim.set(self.shape);
-        let mut scheduler =
-            Scheduler::new(self, current, Lease::new(self.block.count() as usize, !is_urgent));
-        let fault = match catch_unwind(AssertUnwindSafe(|| self.run_blocks(&mut scheduler))) {
-            Ok(result) => result.err().map(|kind| (kind, None)),
-            Err(payload) => Some((panics::explain(payload), Some(current.thread_idx.get()))),
-        };
-        if let Some((kind, thread)) = fault {
-            let (kernel, block) = (self.call.name().into(), Some(current.block_idx.get()));
-            self.fault.get_or_init(|| KernelFault { kernel, kind, block, thread });
-        }
-        // Threads that still wait are unwound only after a fault, so a further panic adds nothing.
-        drop(catch_unwind(AssertUnwindSafe(|| drop(scheduler))));
-        shared::free();
-        current.reset();
-        GRID.set(std::ptr::null());
     }
 }
 
 impl Job for Grid<'_> {
     fn help(&self, is_urgent: bool) {
-        self.work(current(), is_urgent);
+        let (_scope, current) = (KernelScope::enter(), current());
+        GRID.set(std::ptr::from_ref(self).cast());
+        current.block_dim.set(self.block);
+        current.grid_dim.set(self.shape);
+        let worker = Worker { grid: self, is_urgent, verdict: None };
+        // What fails here comes before any thread, such as shared memory that finds no room.
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| self.call.run_blocks(worker))) {
+            self.stop(panics::explain(payload), None);
+        }
+        shared::free();
+        current.reset();
+        GRID.set(std::ptr::null());
     }
 }

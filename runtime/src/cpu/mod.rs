@@ -1,25 +1,32 @@
 //! Runs kernels on the CPU.
 //!
-//! Workers share out a grid's blocks, and each runs one block at a time. A worker runs the block's
-//! threads one after another on one fiber, and takes a further fiber only when a thread has to wait.
+//! Workers share out a grid's blocks, and each runs one block at a time. A worker takes the block's
+//! threads through each section of the kernel in a loop, and needs a fiber only for a thread that waits
+//! in the middle of one.
 
 mod block;
 pub(crate) mod cooperation;
 mod grid;
 mod panics;
 mod pool;
+mod roster;
 mod shared;
+#[doc(hidden)]
+pub mod split;
 mod stacks;
 pub(crate) mod thread;
 mod warp;
+mod worker;
 
 #[cfg(test)]
 mod tests;
 
 pub(crate) use grid::run_launch;
-pub use grid::{current_device, print, run_grid};
+pub use grid::{current_device, print, run_grid, run_grid_on_fibers, tiers};
 pub use panics::fail;
 pub(crate) use shared::dynamic_bytes;
 pub use shared::{Shared, shared_at};
+pub use split::tiers::Tier;
 #[doc(hidden)]
 pub use stacks::check_stack;
+pub use worker::Worker;

@@ -9,6 +9,9 @@ use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 /// The most threads that are ever started, with those for stalled blocks.
 const MAX_HELPERS: usize = 512;
 
+/// Sections that cannot wait run on a helper's own stack, as they do on a stream's.
+const STACK_BYTES: usize = 16 << 20;
+
 /// The number of threads that can run at once.
 pub(super) static CORES: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
@@ -64,7 +67,8 @@ impl Pool {
         if self.sleeping > 0 {
             POSTED.notify_one();
         } else if self.helpers < (*CORES - 1 + self.urgent).min(MAX_HELPERS.max(*CORES)) {
-            let spawned = std::thread::Builder::new().name("cuport-cpu".into()).spawn(serve);
+            let spawned =
+                std::thread::Builder::new().name("cuport-cpu".into()).stack_size(STACK_BYTES).spawn(serve);
             self.helpers += usize::from(spawned.is_ok());
         }
     }
@@ -128,8 +132,14 @@ pub(super) fn share(job: &dyn Job, wanted: usize, own_share: impl FnOnce()) {
     let job = unsafe { std::mem::transmute::<&dyn Job, &'static dyn Job>(job) };
     let mut state = pool();
     state.postings.push(Posting { job, wanted, urgently_wanted: 0, working: 0 });
-    state.call_helper();
-    drop(state);
+    // Helpers that wake each other take too long for a grid that has work for most of them.
+    if state.sleeping > 1 && 2 * wanted >= state.sleeping {
+        drop(state);
+        POSTED.notify_all();
+    } else {
+        state.call_helper();
+        drop(state);
+    }
     own_share();
 }
 

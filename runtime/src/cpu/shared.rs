@@ -20,7 +20,7 @@ impl<T: Storable> Shared<T> {
     /// A pointer to the variable.
     #[inline(always)]
     pub fn ptr(&self) -> PtrMut<T> {
-        self.pointer
+        PtrMut::from_raw(self.pointer.raw().of_this_block())
     }
 }
 
@@ -36,7 +36,7 @@ impl<T: Storable> Deref for Shared<T> {
 impl<T: Storable> Origin for Shared<T> {
     #[inline(always)]
     fn origin(&self) -> RawPtr {
-        self.pointer.raw()
+        self.ptr().raw()
     }
 }
 
@@ -62,7 +62,7 @@ pub fn shared_at<T: Storable>(site: TypeId) -> Shared<T> {
 #[inline]
 pub(crate) fn dynamic_bytes() -> RawPtr {
     let own = TypeId::of::<Variable>();
-    find(own, own, || with_grid(|grid| grid.shared_bytes).unwrap_or(0))
+    find(own, own, || with_grid(|grid| grid.shared_bytes).unwrap_or(0)).of_this_block()
 }
 
 #[inline]

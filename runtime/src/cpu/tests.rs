@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex};
 
 use super::thread::{self, Collective};
-use super::{current_device, print, run_grid, shared_at};
+use super::{Worker, current_device, print, run_grid, shared_at};
 use crate::call::{KernelCall, Leaf};
 use crate::memory::MemoryCell;
 use crate::{Dim3, FaultKind, KernelFault};
@@ -30,8 +30,8 @@ unsafe impl<F: Fn() + Send + Sync + 'static> KernelCall for Closure<F> {
 
     fn visit_arguments(&mut self, _: &mut dyn FnMut(Leaf<'_>)) {}
 
-    fn run_thread(&self) {
-        self.0();
+    fn run_blocks(&self, worker: Worker<'_>) {
+        worker.run_threads(&self.0);
     }
 }
 

@@ -13,6 +13,9 @@ pub const LANES: usize = 32;
 /// A place in the kernel's source.
 pub type Site = &'static Location<'static>;
 
+/// The site of the barriers that meet each other wherever they are.
+pub const ANY_SITE: Site = Location::caller();
+
 /// What the atomics of one thread may cost before the others get a turn.
 const TURN: u32 = 1024;
 
@@ -52,11 +55,10 @@ pub(super) struct Current {
     pub block_idx: Cell<Dim3>,
     pub block_dim: Cell<Dim3>,
     pub grid_dim: Cell<Dim3>,
-    /// The first thread that has not started, by rank and by index.
-    pub next_rank: Cell<u32>,
-    pub next_idx: Cell<Dim3>,
-    /// The rank at which fibers stop starting threads.
-    pub end_rank: Cell<u32>,
+    /// Whether the thread has waited since its fiber started it.
+    pub has_waited: Cell<bool>,
+    /// The `Roster` of the block, for fibers to find.
+    pub roster: Cell<*const ()>,
     /// Whether a thread did something that another could be spinning for.
     pub made_progress: Cell<bool>,
     /// What each lane brought to its latest warp operation.
@@ -77,9 +79,8 @@ thread_local! {
             block_idx: Cell::new(ORIGIN),
             block_dim: Cell::new(SINGLE),
             grid_dim: Cell::new(SINGLE),
-            next_rank: Cell::new(0),
-            next_idx: Cell::new(ORIGIN),
-            end_rank: Cell::new(0),
+            has_waited: Cell::new(false),
+            roster: Cell::new(std::ptr::null()),
             made_progress: Cell::new(false),
             exchanged: [const { Cell::new(0) }; LANES],
             yielder: Cell::new(std::ptr::null()),
@@ -109,20 +110,21 @@ pub(super) fn successor(Dim3 { x, y, z }: Dim3, shape: Dim3) -> Dim3 {
 }
 
 impl Current {
-    /// Makes the first unstarted thread the current one, if there is one to start.
+    /// Makes a thread the current one, as the first of its run.
     #[inline(always)]
-    pub fn start_next(&self) -> bool {
-        let rank = self.next_rank.get();
-        if rank == self.end_rank.get() {
-            return false;
-        }
-        let index = self.next_idx.get();
+    pub fn start(&self, rank: u32, index: Dim3) {
         self.rank.set(rank);
         self.thread_idx.set(index);
         self.spent.set(0);
-        self.next_rank.set(rank + 1);
-        self.next_idx.set(successor(index, self.block_dim.get()));
-        true
+        self.has_waited.set(false);
+    }
+
+    /// Makes a thread of the same run the current one.
+    #[inline(always)]
+    pub fn advance_to(&self, rank: u32, x: u32) {
+        self.rank.set(rank);
+        self.thread_idx.set(Dim3 { x, ..self.thread_idx.get() });
+        self.spent.set(0);
     }
 
     /// Goes back to how the host sees things: the only thread of the only block.
@@ -152,6 +154,7 @@ impl Current {
         self.rank.set(rank);
         self.thread_idx.set(index);
         self.spent.set(0);
+        self.has_waited.set(true);
         Some(reply)
     }
 }

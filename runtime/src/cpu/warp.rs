@@ -10,7 +10,7 @@ const PATIENCE: u32 = 1024;
 /// How much patience a step uses up if it may be part of a spin.
 const SPIN_STEP: u32 = 16;
 
-/// Each lane that has started and not exited is in exactly one of the masks.
+/// Each lane that waits on a fiber is in exactly one of the masks.
 #[derive(Clone)]
 pub(super) struct Warp {
     pub ready: u32,
@@ -37,8 +37,8 @@ impl Warp {
     };
 
     /// Whether it can get further without the rest of the block.
-    pub fn can_run(&self) -> bool {
-        self.ready | self.converging != 0 || self.complete_group(self.at_collective).is_some()
+    pub fn can_run(&self, parked: impl Fn() -> u32) -> bool {
+        self.ready | self.converging != 0 || self.complete_group(&parked).is_some()
     }
 
     /// Records that a lane waits.
@@ -69,9 +69,9 @@ impl Warp {
     }
 
     /// Completes each warp operation that has all its lanes, and says whether there was one.
-    pub fn complete_collectives(&mut self, exchanged: &[Cell<u64>; LANES]) -> bool {
+    pub fn complete_collectives(&mut self, exchanged: &[Cell<u64>; LANES], parked: impl Fn() -> u32) -> bool {
         let before = self.at_collective;
-        while let Some(group) = self.complete_group(self.at_collective) {
+        while let Some(group) = self.complete_group(&parked) {
             for lane in lanes_of(group) {
                 if let Wait::Lanes { value, .. } = self.waits[lane] {
                     exchanged[lane].set(value);
@@ -83,13 +83,16 @@ impl Warp {
         self.at_collective != before
     }
 
-    /// Lanes among the candidates that wait at one operation and lack no live lane of its mask.
-    fn complete_group(&self, mut candidates: u32) -> Option<u32> {
+    /// Lanes that wait at one operation and lack no live lane of its mask. `parked` gives the lanes that are
+    /// alive without a fiber.
+    fn complete_group(&self, parked: &impl Fn() -> u32) -> Option<u32> {
+        let mut candidates = self.at_collective;
         let live = self.ready | self.at_barrier | self.at_collective | self.converging;
         while let Some(first) = lanes_of(candidates).next() {
             let operation = self.operation(first);
             let group = self.lanes_where(candidates, |lane| self.operation(lane) == operation);
-            if operation.is_some_and(|(_, mask)| mask & live & !group == 0) {
+            let missing = operation.map_or(u32::MAX, |(_, mask)| mask & !group);
+            if missing == 0 || missing & live == 0 && missing & parked() == 0 {
                 return Some(group);
             }
             candidates &= !group;

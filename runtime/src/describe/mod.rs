@@ -4,6 +4,7 @@
 //! [`Probe`] with what only rustc knows: types, constants and the instances that calls go to. Lowering
 //! joins the two.
 
+mod call_graph;
 mod lower;
 mod probe;
 pub mod slots;
@@ -11,6 +12,7 @@ pub mod syntax;
 mod types;
 mod value;
 
+pub(crate) use call_graph::CallGraph;
 pub use cuport_ir::Ty;
 pub(crate) use lower::kernel;
 pub(crate) use probe::Callee;

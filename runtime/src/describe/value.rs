@@ -7,7 +7,7 @@ use cuport_ir::{Printed, Scalar, Ty, Type};
 use super::Types;
 use crate::call::Leaf;
 use crate::cpu::Shared;
-use crate::memory::{Access, Local, Pointer, Storable, Void};
+use crate::memory::{Access, Frame, Local, Pointer, Storable, Void};
 
 /// A type that a kernel can hold in a variable. Derive `Device` for it.
 #[diagnostic::on_unimplemented(
@@ -19,6 +19,24 @@ pub trait DeviceValue: Sized {
     /// Its type in the IR.
     #[doc(hidden)]
     fn device_type(types: &mut Types) -> Ty;
+
+    /// Whether it may hold a reference to a variable.
+    #[doc(hidden)]
+    const BORROWS: bool = true;
+
+    /// Whether [`detach`](Self::detach) leaves nothing to drop.
+    #[doc(hidden)]
+    const DETACHES: bool = false;
+
+    /// Gives up the memory of a `Local`.
+    ///
+    /// # Safety
+    ///
+    /// The value must not be used once the frame has been dropped.
+    #[doc(hidden)]
+    unsafe fn detach(&mut self) -> Option<Frame> {
+        None
+    }
 }
 
 /// A type that passes between host and device: as an argument, a constant or a printed value.
@@ -35,6 +53,11 @@ pub trait DeviceData: DeviceValue + Copy + Send + Sync + 'static {
     /// The value with the next leaves.
     #[doc(hidden)]
     fn from_leaves(leaves: &mut Leaves<'_>) -> Self;
+
+    /// Checks now, rather than at each index, that the allocations of its pointers are alive.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn hold(&mut self) {}
 }
 
 /// A type that kernels can hold, be passed and keep in memory: the bound for generic elements.
@@ -58,6 +81,8 @@ impl Leaves<'_> {
 macro_rules! scalars {
     ($($ty:ty: $scalar:ident, $to_bits:expr, $from_bits:expr;)*) => {$(
         impl DeviceValue for $ty {
+            const BORROWS: bool = false;
+
             fn device_type(types: &mut Types) -> Ty {
                 types.builder.scalar(Scalar::$scalar)
             }
@@ -91,8 +116,10 @@ scalars! {
 }
 
 macro_rules! wrappers {
-    ($([$($generics:tt)*] $ty:ty => $make:expr;)*) => {$(
+    ($([$($generics:tt)*] $ty:ty => $make:expr, $borrows:expr;)*) => {$(
         impl<T: DeviceValue $($generics)*> DeviceValue for $ty {
+            const BORROWS: bool = $borrows;
+
             fn device_type(types: &mut Types) -> Ty {
                 types.around(T::device_type, $make)
             }
@@ -101,15 +128,30 @@ macro_rules! wrappers {
 }
 
 wrappers! {
-    [] &T => Type::Reference;
-    [] &mut T => Type::Reference;
-    [] Local<T> => Type::Handle;
-    [+ Storable] Shared<T> => Type::Handle;
-    [, A] Pointer<T, A> => Type::Pointer;
-    [, const N: usize] [T; N] => |element| Type::Array(element, N as u64);
+    [] &T => Type::Reference, true;
+    [] &mut T => Type::Reference, true;
+    [+ Storable] Shared<T> => Type::Handle, false;
+    [, A] Pointer<T, A> => Type::Pointer, false;
+    [, const N: usize] [T; N] => |element| Type::Array(element, N as u64), T::BORROWS;
+}
+
+impl<T: DeviceValue> DeviceValue for Local<T> {
+    const BORROWS: bool = false;
+    const DETACHES: bool = true;
+
+    fn device_type(types: &mut Types) -> Ty {
+        types.around(T::device_type, Type::Handle)
+    }
+
+    #[inline]
+    unsafe fn detach(&mut self) -> Option<Frame> {
+        Some(self.take_frame())
+    }
 }
 
 impl DeviceValue for Void {
+    const BORROWS: bool = false;
+
     fn device_type(types: &mut Types) -> Ty {
         types.builder.ty(Type::Void)
     }
@@ -117,6 +159,8 @@ impl DeviceValue for Void {
 
 /// A string literal is a pointer to its bytes, which `printf!` and `text` take.
 impl DeviceValue for &'static str {
+    const BORROWS: bool = false;
+
     fn device_type(types: &mut Types) -> Ty {
         types.around(i8::device_type, Type::Pointer)
     }
@@ -129,6 +173,11 @@ impl<T: DeviceValue + 'static, A: Access> DeviceData for Pointer<T, A> {
 
     fn from_leaves(leaves: &mut Leaves<'_>) -> Self {
         Pointer::from_address(leaves.bits() as u64)
+    }
+
+    #[inline(always)]
+    fn hold(&mut self) {
+        *self.raw_mut() = self.raw().held();
     }
 }
 
@@ -145,6 +194,8 @@ impl<T: DeviceData, const N: usize> DeviceData for [T; N] {
 macro_rules! tuples {
     ($(($($part:ident $position:tt),*))*) => {$(
         impl<$($part: DeviceValue),*> DeviceValue for ($($part,)*) {
+            const BORROWS: bool = false $(|| $part::BORROWS)*;
+
             fn device_type(types: &mut Types) -> Ty {
                 let parts = vec![$($part::device_type(types)),*];
                 types.builder.ty(Type::Tuple(parts))
@@ -173,6 +224,8 @@ tuples! {
 }
 
 impl<T: DeviceValue> DeviceValue for Option<T> {
+    const BORROWS: bool = T::BORROWS;
+
     fn device_type(types: &mut Types) -> Ty {
         types.enumeration("Option", &[("None", 0, &[]), ("Some", 1, &[("0", T::device_type)])])
     }
@@ -190,6 +243,8 @@ impl<T: DeviceData> DeviceData for Option<T> {
 }
 
 impl DeviceValue for Ordering {
+    const BORROWS: bool = false;
+
     fn device_type(types: &mut Types) -> Ty {
         types.enumeration("Ordering", &[("Less", -1, &[]), ("Equal", 0, &[]), ("Greater", 1, &[])])
     }

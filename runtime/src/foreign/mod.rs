@@ -119,7 +119,7 @@ unsafe impl KernelCall for Call {
     }
 
     /// Never called: a launch on the CPU is refused.
-    fn run_thread(&self) {}
+    fn run_blocks(&self, _: crate::cpu::Worker<'_>) {}
 
     fn foreign(&self) -> Option<&Call> {
         Some(self)

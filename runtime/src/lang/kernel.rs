@@ -4,6 +4,9 @@ use std::any::TypeId;
 
 use super::Closure;
 use crate::call::{KernelCall, Leaf};
+use crate::cpu::Worker;
+use crate::cpu::split::Plan;
+use crate::cpu::split::tiers::Verdict;
 use crate::describe::{self, Callee, Describer, Probe, TypeFn};
 use crate::{DeviceData, Launch};
 
@@ -16,6 +19,7 @@ pub(crate) type ParameterType = (TypeFn, Option<Probe>);
     note = "use numbers, `bool`, `Ptr`, `PtrMut`, arrays, tuples, `Option`, or a type of your own with \
             `#[derive(Clone, Copy, Device)]`; put larger data in a `Buffer`"
 )]
+#[allow(missing_docs)]
 pub trait Parameter: Send + Sync + 'static {
     /// What the kernel's body gets.
     type Value;
@@ -31,7 +35,9 @@ impl<T: DeviceData> Parameter for T {
 
     #[inline(always)]
     fn value(&self) -> T {
-        *self
+        let mut value = *self;
+        value.hold();
+        value
     }
 
     fn visit(&mut self, visit: &mut dyn FnMut(Leaf<'_>)) {
@@ -64,30 +70,16 @@ impl<C: DeviceData, F: 'static> Parameter for Closure<C, F> {
 
 /// A list of parameters, as nested pairs that end in `()`.
 pub trait Parameters: Send + Sync + 'static {
-    /// The same list of what the kernel's body gets.
-    type Values;
-
-    fn values(&self) -> Self::Values;
     fn visit(&mut self, visit: &mut dyn FnMut(Leaf<'_>));
     fn describe(&self, types: &mut Vec<ParameterType>);
 }
 
 impl Parameters for () {
-    type Values = ();
-
-    fn values(&self) {}
     fn visit(&mut self, _: &mut dyn FnMut(Leaf<'_>)) {}
     fn describe(&self, _: &mut Vec<ParameterType>) {}
 }
 
 impl<First: Parameter, Rest: Parameters> Parameters for (First, Rest) {
-    type Values = (First::Value, Rest::Values);
-
-    #[inline(always)]
-    fn values(&self) -> Self::Values {
-        (self.0.value(), self.1.values())
-    }
-
     fn visit(&mut self, visit: &mut dyn FnMut(Leaf<'_>)) {
         self.0.visit(visit);
         self.1.visit(visit);
@@ -104,10 +96,11 @@ struct Call<P, Run> {
     arguments: P,
     run: Run,
     kernel: Callee,
+    plan: &'static Plan,
 }
 
 // SAFETY: the description is lowered from syntax, which only `unsafe` code can give a probe.
-unsafe impl<P: Parameters, Run: Fn(P::Values) + Send + Sync + 'static> KernelCall for Call<P, Run> {
+unsafe impl<P: Parameters, Run: Fn(&P, Worker<'_>) + Send + Sync + 'static> KernelCall for Call<P, Run> {
     fn name(&self) -> &'static str {
         self.name
     }
@@ -126,17 +119,21 @@ unsafe impl<P: Parameters, Run: Fn(P::Values) + Send + Sync + 'static> KernelCal
         self.arguments.visit(visit);
     }
 
-    fn run_thread(&self) {
-        (self.run)(self.arguments.values());
+    fn run_blocks(&self, worker: Worker<'_>) {
+        (self.run)(
+            &self.arguments,
+            worker.with_verdict(Verdict::of(self.instance(), self.kernel, self.plan)),
+        );
     }
 }
 
 /// The launch of a kernel that `run` runs on the CPU and `_describer` describes.
-pub fn launch<P: Parameters, Run: Fn(P::Values) + Send + Sync + 'static, D: Describer>(
+pub fn launch<P: Parameters, Run: Fn(&P, Worker<'_>) + Send + Sync + 'static, D: Describer>(
     name: &'static str,
     arguments: P,
     run: Run,
+    plan: &'static Plan,
     _describer: D,
 ) -> Launch {
-    Launch::new(Call { name, arguments, run, kernel: Callee::of::<D>() })
+    Launch::new(Call { name, arguments, run, kernel: Callee::of::<D>(), plan })
 }

@@ -3,7 +3,7 @@
 mod closure;
 mod float;
 mod integer;
-mod kernel;
+pub(crate) mod kernel;
 mod number;
 #[doc(hidden)]
 pub mod operators;

@@ -40,4 +40,6 @@ pub use pointer::{AnyPtr, Integer, Pointer, Ptr, PtrMut};
 pub use raw::RawPtr;
 pub use slots::{OFFSET_BIAS, OFFSET_BITS};
 pub use space::{KernelScope, Space, in_kernel};
+#[doc(hidden)]
+pub use variable::Frame;
 pub use variable::{Global, Local};

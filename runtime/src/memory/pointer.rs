@@ -97,7 +97,7 @@ impl<T: Storable, A: Access> Pointer<T, A> {
     #[inline(always)]
     #[track_caller]
     pub fn cell_at(self, index: usize) -> &'static T::Cell<A> {
-        (self + index).cell()
+        self.raw.element::<_, false>(index as i64)
     }
 
     /// The `count` cells from here, if they are all in reach.

@@ -9,16 +9,31 @@ use super::block::{device_slot, set_device_slot};
 use super::slots::{self, Entry, NOWHERE, OFFSET_BIAS, Slot};
 use super::{DeviceSlot, Fault, MemoryCell, Space, fault, in_kernel};
 
+/// Every allocation starts at a multiple of this.
+const MIN_ALIGN: usize = 16;
+
 /// An allocation and a signed byte offset into it.
 #[derive(Clone, Copy)]
 pub struct RawPtr {
     /// Always a `&'static Slot`; raw so that null can be a constant.
     slot: *const Slot,
     generation: u32,
+    tenure: Tenure,
     base: usize,
     /// How many bytes the holder may touch: 0 for device memory on the host, and the reverse.
     reach: usize,
     offset: i64,
+}
+
+/// What is known of how long an allocation lives. Where that is a constant, LLVM drops the checks that it saves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tenure {
+    /// It may be freed at any time.
+    Unknown,
+    /// It was alive when a kernel took it as an argument, and the launch keeps it.
+    Held,
+    /// It is shared memory of the block that this thread runs.
+    OfThisBlock,
 }
 
 // SAFETY: the slot is static and `Sync`, and the bytes are only touched as atomics.
@@ -28,7 +43,14 @@ unsafe impl Sync for RawPtr {}
 
 impl RawPtr {
     /// The null pointer.
-    pub const NULL: RawPtr = RawPtr { slot: &raw const NOWHERE, generation: 0, base: 0, reach: 0, offset: 0 };
+    pub const NULL: RawPtr = RawPtr {
+        slot: &raw const NOWHERE,
+        generation: 0,
+        tenure: Tenure::Unknown,
+        base: 0,
+        reach: 0,
+        offset: 0,
+    };
 
     #[inline]
     pub(super) fn resolve(slot: &'static Slot, offset: i64) -> RawPtr {
@@ -36,7 +58,8 @@ impl RawPtr {
             return RawPtr { slot, offset, ..RawPtr::NULL };
         };
         let is_reachable = if in_kernel() { space != Space::Host } else { space.host_can_access() };
-        RawPtr { slot, generation, base, reach: if is_reachable && base != 0 { len } else { 0 }, offset }
+        let reach = if is_reachable && base != 0 { len } else { 0 };
+        RawPtr { slot, generation, tenure: Tenure::Unknown, base, reach, offset }
     }
 
     /// The pointer with this address, as the calling code may use it. Any number will do.
@@ -119,6 +142,29 @@ impl RawPtr {
         RawPtr { reach: entry.map_or(0, |entry| entry.len), ..self }
     }
 
+    /// A bound pointer whose allocation is checked now, for all of a kernel's indexing.
+    #[inline(always)]
+    pub(crate) fn held(self) -> RawPtr {
+        RawPtr { tenure: Tenure::Held, reach: if self.is_alive() { self.reach } else { 0 }, ..self }
+    }
+
+    /// Marks a pointer to shared memory of the running block.
+    #[inline(always)]
+    pub(crate) fn of_this_block(self) -> RawPtr {
+        RawPtr { tenure: Tenure::OfThisBlock, ..self }
+    }
+
+    /// Whether the running block's threads, which take turns on one core, are alone in using it.
+    #[inline(always)]
+    pub(crate) fn is_of_this_block(self) -> bool {
+        self.tenure == Tenure::OfThisBlock
+    }
+
+    #[inline(always)]
+    fn is_alive(self) -> bool {
+        self.slot().generation.load(Relaxed) == self.generation
+    }
+
     /// The view of a copy engine: any allocation that lies in the host's memory is in reach.
     #[must_use]
     pub fn unrestricted(self) -> RawPtr {
@@ -176,10 +222,46 @@ impl RawPtr {
         let offset = self.offset as usize;
         let address = self.base.wrapping_add(offset);
         let is_inside = offset < (self.reach + 1).saturating_sub(len) && (len > 0 || self.base != 0);
-        (is_inside
-            && address.is_multiple_of(align)
-            && self.slot().generation.load(Relaxed) == self.generation)
-            .then_some(address)
+        (is_inside && address.is_multiple_of(align) && self.is_alive()).then_some(address)
+    }
+
+    /// The address of the cell at an index, if the holder may touch it. `IN_DEVICE_CODE` takes the word
+    /// of the tenure, which is never known in host code.
+    ///
+    /// All but one comparison depends only on the pointer, and so leaves a loop.
+    #[inline(always)]
+    pub(crate) fn locate_element<C, const IN_DEVICE_CODE: bool>(self, index: i64) -> Option<usize> {
+        let (size, align) = (size_of::<C>(), align_of::<C>());
+        if size == 0 {
+            return self.locate(0, align);
+        }
+        let (start, offset) = (self.base.wrapping_add(self.offset as usize), self.offset as usize);
+        // How many cells there are from here on. The rotation makes a misaligned offset a huge one.
+        let ahead = if size == align && size <= MIN_ALIGN {
+            (self.reach / size).saturating_sub(offset.rotate_right(size.trailing_zeros()))
+        } else {
+            self.reach.saturating_sub(offset | (start % align).wrapping_neg()) / size
+        };
+        let is_inside = (index as usize) < ahead || {
+            std::hint::cold_path();
+            // A negative index, or a pointer before its allocation.
+            let (bytes, overflows) = index.overflowing_mul(size as i64);
+            let first = offset.wrapping_add(bytes as usize);
+            !overflows & (first < (self.reach + 1).saturating_sub(size)) & start.is_multiple_of(align)
+        };
+        (is_inside && (IN_DEVICE_CODE && self.tenure != Tenure::Unknown || self.is_alive()))
+            .then_some(start.wrapping_add((index as usize).wrapping_mul(size)))
+    }
+
+    /// The cell at an index; a fault if the holder may not touch it.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn element<C: MemoryCell, const IN_DEVICE_CODE: bool>(self, index: i64) -> &'static C {
+        match self.locate_element::<C, IN_DEVICE_CODE>(index) {
+            // SAFETY: as in `cell`.
+            Some(address) => unsafe { &*ptr::with_exposed_provenance(address) },
+            None => refuse(self.slot(), self.generation, self.reach, self.offset, index, size_of::<C>()),
+        }
     }
 
     /// The cell here; a fault if the holder may not touch it.
@@ -190,8 +272,22 @@ impl RawPtr {
             // SAFETY: the bytes are in bounds, aligned, initialised and mapped for ever, and a
             // `MemoryCell` is made of atomics that are valid for any bits.
             Some(address) => unsafe { &*ptr::with_exposed_provenance(address) },
-            None => refuse(self.slot(), self.generation, self.reach, self.offset, size_of::<C>()),
+            None => refuse(self.slot(), self.generation, self.reach, self.offset, 0, size_of::<C>()),
         }
+    }
+
+    /// The cell at the start of its allocation, with no check but of an alignment that allocations may lack.
+    ///
+    /// # Safety
+    ///
+    /// The allocation must be in the host's memory, and have room for the cell.
+    #[inline(always)]
+    pub(super) unsafe fn first_cell<C: MemoryCell>(self) -> &'static C {
+        if align_of::<C>() > MIN_ALIGN {
+            return self.cell();
+        }
+        // SAFETY: the caller's promise, and as in `cell`.
+        unsafe { &*ptr::with_exposed_provenance(self.base) }
     }
 
     /// The `count` cells from here, if the holder may touch them all.
@@ -242,8 +338,9 @@ impl RawPtr {
 #[cold]
 #[inline(never)]
 #[track_caller]
-fn refuse(slot: &'static Slot, generation: u32, reach: usize, offset: i64, len: usize) -> ! {
-    fault(RawPtr { slot, generation, base: 0, reach, offset }.explain(len, len))
+fn refuse(slot: &'static Slot, generation: u32, reach: usize, offset: i64, index: i64, len: usize) -> ! {
+    let offset = offset.saturating_add(index.saturating_mul(len as i64));
+    fault(RawPtr { slot, generation, reach, offset, ..RawPtr::NULL }.explain(len, len))
 }
 
 impl std::fmt::Debug for RawPtr {

@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use super::{Block, CellOf, Origin, Pointer, PtrMut, RawPtr, Space, Storable, heap, in_kernel, sizeof};
+use super::{
+    Block, CellOf, MemoryCell, Origin, Pointer, PtrMut, RawPtr, Space, Storable, heap, in_kernel, sizeof,
+};
 
 /// Blocks of up to this many bytes are kept for the next [`Local`] of the same thread.
 const SPARE_BYTES: usize = 512;
@@ -34,7 +36,7 @@ fn allocate(len: usize, space: Space) -> Block {
 
 /// The block of a [`Local`]; untyped, so that its code exists once.
 #[derive(Debug)]
-struct Frame(Option<Block>);
+pub struct Frame(Option<Block>);
 
 impl Frame {
     fn new(len: usize) -> (Frame, RawPtr) {
@@ -45,12 +47,17 @@ impl Frame {
 }
 
 impl Drop for Frame {
+    #[inline]
     fn drop(&mut self) {
         if let Some(block) = self.0.take() {
-            block.unpublish();
-            with_spares(block.len(), |spares| (spares.len() < SPARE_COUNT).then(|| spares.push(block)));
+            retire(block);
         }
     }
+}
+
+fn retire(block: Block) {
+    block.unpublish();
+    with_spares(block.len(), |spares| (spares.len() < SPARE_COUNT).then(|| spares.push(block)));
 }
 
 /// A local variable that pointers can point to. They go stale when it is dropped.
@@ -59,7 +66,14 @@ impl Drop for Frame {
 #[derive(Debug)]
 pub struct Local<T> {
     pointer: PtrMut<T>,
-    _frame: Frame,
+    frame: Frame,
+}
+
+impl<T> Local<T> {
+    /// Whoever takes it must keep it for as long as the variable is used.
+    pub(crate) fn take_frame(&mut self) -> Frame {
+        Frame(self.frame.0.take())
+    }
 }
 
 impl<T: Storable> Local<T> {
@@ -67,15 +81,15 @@ impl<T: Storable> Local<T> {
     #[inline]
     pub fn new(value: T) -> Self {
         let local = Self::zeroed();
-        local.pointer.write(value);
+        local.overwrite(value);
         local
     }
 
     /// A variable whose bytes are all zero.
     #[inline]
     pub fn zeroed() -> Self {
-        let (_frame, raw) = Frame::new(sizeof::<T>() as usize);
-        Local { pointer: Pointer::from_raw(raw), _frame }
+        let (frame, raw) = Frame::new(sizeof::<T>() as usize);
+        Local { pointer: Pointer::from_raw(raw), frame }
     }
 
     /// A pointer to it.
@@ -90,7 +104,8 @@ impl<T: Storable> Deref for Local<T> {
 
     #[inline(always)]
     fn deref(&self) -> &CellOf<T> {
-        self.pointer.cell()
+        // SAFETY: the pointer is to the start of the variable's own block, which has room for its cell.
+        unsafe { self.pointer.raw().first_cell() }
     }
 }
 
@@ -148,7 +163,8 @@ impl<T: Storable> Deref for Global<T> {
 
     #[inline]
     fn deref(&self) -> &CellOf<T> {
-        self.ptr().cell()
+        // SAFETY: the pointer is to the start of the variable's own block, which has room for its cell.
+        unsafe { self.ptr().raw().first_cell() }
     }
 }
 

@@ -126,7 +126,7 @@ unsafe impl KernelCall for Broken {
 
     fn visit_arguments(&mut self, _: &mut dyn FnMut(Leaf<'_>)) {}
 
-    fn run_thread(&self) {}
+    fn run_blocks(&self, _: cuport::cpu::Worker<'_>) {}
 }
 
 #[test]

@@ -15,4 +15,5 @@ mod harness;
 mod host;
 mod memory;
 mod snapshots;
+mod tiers;
 mod types;

@@ -1,0 +1,180 @@
+//! The loops that take threads through a section.
+//!
+//! All of this is inlined into the section, where the indices are then plain variables for LLVM.
+
+use std::cell::Cell;
+
+use super::{Element, Rows, State};
+use crate::Dim3;
+use crate::builtins::{self, Uint3};
+use crate::cpu::roster::{MAX_THREADS, Span, States};
+use crate::cpu::thread::{LANES, current};
+
+/// The threads of one block that are to go through a section.
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub(in crate::cpu) spans: &'a [Span],
+    pub(in crate::cpu) states: &'a States,
+    /// Whether the names that the macro took for builtins are.
+    pub(in crate::cpu) is_trusted: bool,
+}
+
+/// Names the thread that faults, at no cost to those that do not.
+struct Culprit(Cell<Dim3>);
+
+impl Drop for Culprit {
+    #[inline(always)]
+    fn drop(&mut self) {
+        current().thread_idx.set(self.0.get());
+    }
+}
+
+impl Batch<'_> {
+    #[inline(always)]
+    pub fn each_run(self, code: impl Fn(Run<'_>)) {
+        let current = current();
+        let (block_idx, block_dim, grid_dim) =
+            (current.block_idx.get(), current.block_dim.get(), current.grid_dim.get());
+        for &Span { rank, idx, len } in self.spans {
+            let first = Position { rank: rank as usize, step: 0, idx, block_idx, block_dim, grid_dim };
+            let culprit = Culprit(Cell::new(idx));
+            code(Run {
+                first,
+                len: len as usize,
+                states: self.states,
+                culprit: &culprit,
+                is_trusted: self.is_trusted,
+            });
+            std::mem::forget(culprit);
+        }
+    }
+}
+
+/// Threads that differ only in `thread_idx().x`, and follow each other. There is at least one.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    first: Position,
+    len: usize,
+    states: &'a States,
+    culprit: &'a Culprit,
+    is_trusted: bool,
+}
+
+/// What a thread's pass through a section gives: its next state, unless that is known.
+pub trait Outcome {
+    fn record(self, states: &States, position: Position);
+}
+
+impl Outcome for () {
+    #[inline(always)]
+    fn record(self, _: &States, _: Position) {}
+}
+
+impl Outcome for State {
+    #[inline(always)]
+    fn record(self, states: &States, position: Position) {
+        // SAFETY: a position's rank is that of a thread, and there is a state for each.
+        unsafe { states.get_unchecked(position.rank) }.set(self);
+    }
+}
+
+impl Run<'_> {
+    #[inline(always)]
+    pub fn first(self) -> Position {
+        self.first
+    }
+
+    #[inline(always)]
+    fn at(self, step: usize) -> Position {
+        let x = (self.first.idx.x as usize).wrapping_add(step);
+        // SAFETY: callers stay within the run, and so within the block. LLVM then knows that nothing wraps.
+        unsafe { std::hint::assert_unchecked(x < MAX_THREADS) };
+        let idx = Dim3 { x: x as u32, ..self.first.idx };
+        Position { rank: self.first.rank.wrapping_add(step), step, idx, ..self.first }
+    }
+
+    /// Takes each thread through `code`.
+    #[inline(always)]
+    pub fn each<const IS_WATCHFUL: bool, O: Outcome>(self, code: impl Fn(Position) -> O) {
+        let mut step = 0;
+        loop {
+            let position = self.at(step);
+            self.culprit.0.set(position.idx);
+            if IS_WATCHFUL {
+                current().advance_to(position.rank as u32, position.idx.x);
+            }
+            code(position).record(self.states, position);
+            step += 1;
+            // While a thread waited, other fibers took over the rest of the run.
+            if step == self.len || IS_WATCHFUL && current().has_waited.get() {
+                return self.culprit.0.set(self.first.idx);
+            }
+        }
+    }
+
+    /// Takes each thread through `code`, without its checks of `elements` if they are in reach for all.
+    #[inline(always)]
+    pub fn each_with_rows<const N: usize, O: Outcome>(
+        self,
+        elements: impl Fn(Position) -> [Element; N],
+        code: impl Fn(Position, Rows<N>) -> O,
+    ) {
+        let rows = match self.is_trusted {
+            true => Rows::between(elements(self.first), elements(self.at(self.len - 1)), self.len - 1),
+            false => None,
+        };
+        match rows {
+            Some(rows) => self.each::<false, O>(
+                #[inline(always)]
+                |position| code(position, rows),
+            ),
+            None => self.each::<false, O>(
+                #[inline(always)]
+                |position| code(position, Rows::UNKNOWN),
+            ),
+        }
+    }
+
+    /// Gives every thread the same next state.
+    #[inline(always)]
+    pub fn go_to(self, state: State) {
+        self.states[self.first.rank..][..self.len].iter().for_each(|place| place.set(state));
+    }
+}
+
+/// One thread of a run.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub(super) rank: usize,
+    /// How far along its run it is.
+    pub(super) step: usize,
+    idx: Dim3,
+    block_idx: Dim3,
+    block_dim: Dim3,
+    grid_dim: Dim3,
+}
+
+macro_rules! builtins {
+    ($($name:ident: $ty:ty = |$position:ident| $value:expr;)*) => {
+        impl Position {$(
+            /// Calls the function of this name, which only takes a variable if it is the builtin.
+            #[inline(always)]
+            pub fn $name<F: FnOnce() -> R, R>(self, function: F) -> R {
+                if typeid::of::<F>() != std::any::Any::type_id(&builtins::$name) {
+                    return function();
+                }
+                let $position = self;
+                // SAFETY: the function is the builtin, so `R` is its result.
+                unsafe { std::mem::transmute_copy::<$ty, R>(&$value) }
+            }
+        )*}
+    };
+}
+
+builtins! {
+    thread_idx: Uint3 = |position| position.idx.to_uint3();
+    block_idx: Uint3 = |position| position.block_idx.to_uint3();
+    block_dim: Dim3 = |position| position.block_dim;
+    grid_dim: Dim3 = |position| position.grid_dim;
+    lane_id: u32 = |position| (position.rank % LANES) as u32;
+}
