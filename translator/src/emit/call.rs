@@ -62,7 +62,7 @@ impl Body<'_> {
         let mut arguments = Arguments { callee, values, borrowed, shared, earlier: Vec::new() };
         let code = match &function.declaration.mapping {
             Some(template) => self.mapped_call(template, &mut arguments, context),
-            None => self.ported_call(&mut arguments),
+            None => self.operator_call(callee, values).unwrap_or_else(|| self.ported_call(&mut arguments)),
         };
         let earlier = arguments.earlier;
         if earlier.is_empty() { code } else { Code::loose(quote!({ #(#earlier)* #code })) }
@@ -135,6 +135,14 @@ impl Body<'_> {
                 Demand::Borrow => self.borrow(&referent(value)),
                 Demand::Elements => self.slice(callee, value, Use::Read),
                 Demand::ElementsMut => self.slice(callee, value, Use::Write),
+                Demand::Referent
+                    if self.module.analysis.restored.is_lent(self.module.program, callee, parameter) =>
+                {
+                    let place = referent(value);
+                    let object = self.container(&place, Use::Read);
+                    let is_reference = matches!(place.kind, ExprKind::Deref(_));
+                    if is_reference || position == 0 && takes_self { object } else { object.unary(quote!(&)) }
+                }
                 Demand::Referent => {
                     let (place, pointee) =
                         (referent(value), ty.as_pointer().map_or(ty, |pointer| &pointer.pointee));
@@ -149,7 +157,9 @@ impl Body<'_> {
         }
         if takes_self {
             let (receiver, name) = (printed.remove(0), ident(&self.module.names.functions[callee.0].text));
-            return receiver.then(quote!(.#name(#(#printed),*)));
+            let is_closure = self.closure_function(&referent(&values[0]).ty).is_some();
+            let (generics, method) = (self.module.turbofish(callee), (!is_closure).then(|| quote!(.#name)));
+            return receiver.then(quote!(#method #generics(#(#printed),*)));
         }
         let path = self.module.function_path(callee);
         Code::postfix(quote!(#path(#(#printed),*)))

@@ -17,6 +17,8 @@ pub const MACRO_BANG: char = '\u{1c3}';
 enum Marker {
     Blank,
     Lines(Vec<String>),
+    /// The comment lines above an item or a field.
+    Documentation(Vec<String>),
     /// A comment that ends the line above.
     Trailing(String),
     /// A comment that ends the line below.
@@ -66,6 +68,13 @@ impl Markers {
         quote!(#blank #before #code #after)
     }
 
+    /// An item with its comments around it, those above as its documentation.
+    pub fn documented(&self, comments: &Comments, code: TokenStream) -> TokenStream {
+        let above = (!comments.before.is_empty())
+            .then(|| self.standalone(Marker::Documentation(comments.before.clone())));
+        self.around(&Comments { before: Vec::new(), ..comments.clone() }, quote!(#above #code))
+    }
+
     /// An empty line before a method, as an attribute.
     pub fn gap_attribute(&self) -> TokenStream {
         let number = self.add(Marker::Blank);
@@ -74,7 +83,7 @@ impl Markers {
 
     /// The comments of a field or method, as an attribute.
     pub fn attribute(&self, comments: &Comments) -> TokenStream {
-        let before = (!comments.before.is_empty()).then(|| Marker::Lines(comments.before.clone()));
+        let before = (!comments.before.is_empty()).then(|| Marker::Documentation(comments.before.clone()));
         let markers = before.into_iter().chain(comments.after.clone().map(Marker::Leading));
         let numbers = markers.map(|marker| self.add(marker));
         quote!(#(#[__marker(#numbers)])*)
@@ -95,7 +104,10 @@ impl Markers {
             let marker = number.and_then(|rest| markers.get(rest.split(')').next()?.parse::<usize>().ok()?));
             let new_lines = match marker {
                 None => vec![pending.take().map_or(line.to_owned(), |comment| format!("{line} {comment}"))],
-                Some(Marker::Lines(lines)) => {
+                Some(Marker::Documentation(lines)) if is_prose(lines) => {
+                    lines.iter().map(|text| format!("{indent}/{}", comment(text))).collect()
+                }
+                Some(Marker::Lines(lines) | Marker::Documentation(lines)) => {
                     lines.iter().map(|text| format!("{indent}{}", comment(text))).collect()
                 }
                 Some(Marker::Trailing(text)) => {
@@ -133,6 +145,18 @@ fn with_macros(text: &str) -> String {
         result.extend(line.chars().map(|c| if c == MACRO_BANG { '!' } else { c }).chain(['\n']));
     }
     result
+}
+
+/// Whether lines read the same as Markdown: no lists, rules, indented blocks or code that was put aside.
+fn is_prose(lines: &[String]) -> bool {
+    let is_plain = |line: &String| {
+        let is_numbered = line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', ')']);
+        let is_code =
+            line.ends_with([';', '{', '}']) || line.contains(['\t', '`']) || line.contains("fn main");
+        line.starts_with(|c: char| c.is_alphanumeric() || "@\\(\"'_".contains(c)) && !is_numbered && !is_code
+    };
+    [lines.first(), lines.last()].into_iter().all(|line| line.is_some_and(is_plain))
+        && lines.iter().all(|line| line.is_empty() || is_plain(line))
 }
 
 /// One comment line, whatever the text: never a doc comment, a line break or a direction override.

@@ -1,12 +1,14 @@
 //! Functions, methods and kernels.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Module;
+use super::closures::Capture;
 use super::code::{Code, ident};
 use super::control::{Target, jumps_back};
 use super::ending::Ending;
@@ -17,6 +19,7 @@ use super::statement::Declarations;
 use crate::ir::*;
 use crate::passes::placement::{Holding, element_type};
 use crate::passes::query::ends;
+use crate::passes::source_forms::Trait;
 
 /// The code of one function, or of a constant, while it is printed.
 pub struct Body<'a> {
@@ -28,6 +31,8 @@ pub struct Body<'a> {
     pub declarations: Declarations,
     /// The parameter that is printed as `self`.
     pub receiver: Option<LocalId>,
+    /// In a closure, what each field of its `this` stands for.
+    pub captures: Vec<Capture>,
     pub targets: RefCell<Vec<Rc<Target>>>,
 }
 
@@ -40,23 +45,28 @@ impl<'a> Body<'a> {
             names: LocalNames::none(),
             declarations: Declarations::default(),
             receiver: None,
+            captures: Vec::new(),
             targets: RefCell::default(),
         }
     }
 
-    fn of(module: &'a Module<'a>, id: FunctionId) -> Body<'a> {
+    pub fn of(module: &'a Module<'a>, id: FunctionId) -> Body<'a> {
         let function = &module.program[id];
-        let this = function.parameters.first().copied().filter(|_| {
-            matches!(function.role, Role::Method(_)) && owner(module.program, function).is_some()
-        });
+        let is_method = matches!(function.role, Role::Method(_)) && owner(module.program, function).is_some();
+        let is_self = |this: &LocalId| {
+            module.analysis.restored.traits.contains_key(&id)
+                || is_method
+                    && matches!(
+                        module.analysis.placement.holding(id, *this),
+                        Holding::Copied | Holding::Borrowed
+                    )
+        };
         Body {
             id: Some(id),
             on_device: module.analysis.devices.runs(id),
-            names: LocalNames::of(module.program, module.names, function),
+            names: LocalNames::of(module, id, HashSet::new()),
             declarations: Declarations::of(module.program, function),
-            receiver: this.filter(|&this| {
-                matches!(module.analysis.placement.holding(id, this), Holding::Copied | Holding::Borrowed)
-            }),
+            receiver: function.parameters.first().copied().filter(is_self),
             ..Body::outside_functions(module)
         }
     }
@@ -81,7 +91,7 @@ impl<'a> Body<'a> {
         Code::postfix(quote!(()))
     }
 
-    fn parameter(&self, id: LocalId) -> TokenStream {
+    pub fn parameter(&self, id: LocalId) -> TokenStream {
         let (Local { ty, spelling, .. }, name) = (&self.function()[id], self.variable(id));
         let referent = || {
             let spelling = if let Spelling::Pointer(inner) = spelling { inner } else { &Spelling::Canonical };
@@ -91,8 +101,14 @@ impl<'a> Body<'a> {
             element if ty.as_pointer().is_some_and(|pointer| pointer.pointee == *element) => referent(),
             element => Some(self.module.ty(element)),
         };
+        let implemented = self.id.and_then(|function| self.module.analysis.restored.traits.get(&function));
+        let lent = self.is_lent(id).then(|| quote!(&));
         match (self.holding(id), self.receiver == Some(id)) {
-            (Holding::Copied, true) => quote!(self),
+            _ if implemented.is_some_and(|it| it.of == Trait::Drop) => quote!(&mut self),
+            (Holding::Copied | Holding::Plain, true) => {
+                let mutable = self.mutability(id);
+                quote!(#lent #mutable self)
+            }
             (Holding::Borrowed, true) => quote!(&mut self),
             (holding @ (Holding::Slice | Holding::SliceMut | Holding::Growable), _) => {
                 match (holding, element()) {
@@ -103,7 +119,7 @@ impl<'a> Body<'a> {
             }
             (Holding::Copied, false) => {
                 let referent = referent();
-                quote!(#name: #referent)
+                quote!(#name: #lent #referent)
             }
             (Holding::Borrowed, false) => {
                 let referent = referent();
@@ -116,7 +132,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    fn contents(&self, body: &Block) -> TokenStream {
+    pub fn contents(&self, body: &Block) -> TokenStream {
         let function = self.function();
         let in_memory = function
             .parameters
@@ -143,16 +159,16 @@ impl<'a> Body<'a> {
 impl Module<'_> {
     /// How a function is named in a call.
     pub(super) fn function_path(&self, id: FunctionId) -> TokenStream {
-        let name = &self.names.functions[id.0];
+        let (name, arguments) = (&self.names.functions[id.0], self.turbofish(id));
         match owner(self.program, &self.program[id]) {
             _ if self.program.main == Some(id) => quote!(main),
             Some(record) => {
-                let (record, name) = (self.refer(&self.names.records[record.0]), ident(&name.text));
-                quote!(#record::#name)
+                let (record, name) = (self.path_of(self.record_type(record)), ident(&name.text));
+                quote!(#record::#name #arguments)
             }
             None => {
                 let name = self.refer(name);
-                quote!(#name)
+                quote!(#name #arguments)
             }
         }
     }
@@ -179,6 +195,7 @@ impl Module<'_> {
             .into_iter();
         let contents = function.body.as_ref().map(|block| body.contents(block)).unwrap_or_default();
         let attributes = super::lints::attributes(function, &contents);
-        quote!(#attributes #visibility fn #name(#(#parameters),*) #(-> #result)* { #setup #contents })
+        let generics = self.own_parameters(id);
+        quote!(#attributes #visibility fn #name #generics(#(#parameters),*) #(-> #result)* { #setup #contents })
     }
 }

@@ -1,137 +1,150 @@
 //! The items of a module, in the order of the source.
 
+use std::collections::HashSet;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Module;
 use super::code::ident;
 use super::function::Body;
-use super::literal;
+use super::impls::Method;
 use super::names::owner;
 use crate::ir::*;
 use crate::passes::needs_startup_initializer;
 use crate::passes::query::size_of;
+use crate::passes::source_forms::Item;
 
 /// A larger table is computed by rustc: as code, it could take the optimiser many minutes.
 const LARGEST_TABLE_AS_CODE: u64 = 4096;
 
-enum Item<'a> {
+/// What a module is made of.
+enum Entry<'a> {
     Comment(&'a String),
-    Record(RecordId),
-    Alias(AliasId),
-    Global(GlobalId),
-    Function(FunctionId),
+    Item(Item, Comments),
+    /// Methods of one class, or of the instances of one class template.
+    Methods(Location, Vec<Method>),
 }
 
 impl Module<'_> {
-    fn visibility(&self) -> TokenStream {
+    pub(super) fn visibility(&self) -> TokenStream {
         if self.index == 0 && self.program.main.is_some() { TokenStream::new() } else { quote!(pub) }
     }
 
-    fn sorted_items(&self) -> Vec<Item<'_>> {
+    pub(super) fn allow_unused(&self, item: Item) -> Option<TokenStream> {
+        self.analysis.restored.unused.contains(&item).then(|| quote!(#[allow(dead_code)]))
+    }
+
+    fn sorted_entries(&self) -> Vec<Entry<'_>> {
         let program = self.program;
-        let records = program
-            .records
-            .iter()
-            .enumerate()
-            .map(|(index, record)| (&record.declaration, Item::Record(RecordId(index))));
-        let aliases =
-            program.aliases.iter().enumerate().filter(|(index, _)| self.names.aliases[*index].is_some());
-        let aliases = aliases.map(|(index, alias)| (&alias.declaration, Item::Alias(AliasId(index))));
-        let is_printed = |global: &Global| {
-            global.storage != Storage::DynamicShared
-                && (global.storage != Storage::Value || global.initializer.is_some())
+        let is_printed = |item: &Item| {
+            let has_definition = match *item {
+                Item::Alias(id) => self.names.aliases[id.0].is_some(),
+                Item::Global(id) => {
+                    let Global { storage, initializer, .. } = &program[id];
+                    *storage != Storage::DynamicShared
+                        && (*storage != Storage::Value || initializer.is_some())
+                }
+                Item::Record(_) | Item::Function(_) => true,
+            };
+            has_definition
+                && self.analysis.restored.is_printed(program, *item)
+                && self.files().contains(&item.declaration(program).at.file)
         };
-        let globals = program.globals.iter().enumerate().filter(|(_, global)| is_printed(global));
-        let globals = globals.map(|(index, global)| (&global.declaration, Item::Global(GlobalId(index))));
-        let functions = program
-            .functions
-            .iter()
-            .enumerate()
-            .map(|(index, function)| (&function.declaration, Item::Function(FunctionId(index))));
-        let declared = records.chain(aliases).chain(globals).chain(functions);
-        let declared = declared.filter(|(declaration, _)| {
-            declaration.mapping.is_none() && self.files().contains(&declaration.at.file)
+        // The instances of a template all have its comments.
+        let mut commented = HashSet::new();
+        let declared = Item::all(program).filter(is_printed).map(|item| {
+            let Declaration { at, name, comments, .. } = item.declaration(program);
+            (
+                *at,
+                Entry::Item(
+                    item,
+                    if commented.insert((at, name)) { comments.clone() } else { Comments::default() },
+                ),
+            )
         });
         let loose = self.files().iter().filter(|&&file| !program[file].is_library).flat_map(|&file| {
-            program[file]
-                .loose_comments
-                .iter()
-                .map(move |(line, text)| (Location { file, line: *line, column: 0 }, Item::Comment(text)))
+            let lines = program[file].loose_comments.iter();
+            lines.map(move |(line, text)| (Location { file, line: *line, column: 0 }, Entry::Comment(text)))
         });
-        let mut items: Vec<_> =
-            declared.map(|(declaration, item)| (declaration.at, item)).chain(loose).collect();
+        let mut entries: Vec<_> = declared.chain(loose).collect();
         let is_source = |file: FileId| {
             program[file].path.extension().is_some_and(|extension| {
                 matches!(extension.to_str(), Some("cu" | "c" | "cc" | "cpp" | "cxx"))
             })
         };
-        items.sort_by_key(|(at, _)| (is_source(at.file), &program[at.file].path, at.line, at.column));
-        items.into_iter().map(|(_, item)| item).collect()
+        entries.sort_by_key(|(at, _)| (is_source(at.file), &program[at.file].path, at.line, at.column));
+        entries.into_iter().map(|(_, entry)| entry).collect()
+    }
+
+    /// Gathers neighbouring methods, with the comments between them.
+    fn with_methods_together<'a>(&self, entries: Vec<Entry<'a>>) -> Vec<Entry<'a>> {
+        let mut result: Vec<Entry> = Vec::new();
+        for entry in entries {
+            let Entry::Item(Item::Function(id), mut comments) = entry else {
+                result.push(entry);
+                continue;
+            };
+            let Some(class) =
+                owner(self.program, &self.program[id]).map(|it| self.program[it].declaration.at)
+            else {
+                result.push(Entry::Item(Item::Function(id), comments));
+                continue;
+            };
+            let last_item = result.iter().rposition(|entry| !matches!(entry, Entry::Comment(_)));
+            match last_item.filter(|&last| matches!(result[last], Entry::Methods(at, _) if at == class)) {
+                Some(last) => {
+                    let between = result.drain(last + 1..);
+                    let between = between.filter_map(|it| {
+                        if let Entry::Comment(text) = it { Some(text.clone()) } else { None }
+                    });
+                    comments.before.splice(0..0, between);
+                }
+                None => result.push(Entry::Methods(class, Vec::new())),
+            }
+            if let Some(Entry::Methods(_, methods)) = result.last_mut() {
+                methods.push(Method { id, comments });
+            }
+        }
+        result
     }
 
     pub(super) fn items(&self) -> TokenStream {
-        let items = self.sorted_items();
-        let block_of = |item: &Item| match *item {
-            Item::Function(id) => {
-                owner(self.program, &self.program[id]).map(|record| (record, self.analysis.devices.runs(id)))
-            }
+        // Neighbours of one of these kinds have no empty line between them unless the source had.
+        let run_of = |entry: &Entry| match entry {
+            Entry::Comment(_) => Some(true),
+            Entry::Item(Item::Alias(_) | Item::Global(_), _) => Some(false),
             _ => None,
         };
-        let is_one_line = |item: &Item| matches!(item, Item::Alias(_) | Item::Global(_) | Item::Comment(_));
-        let mut code = TokenStream::new();
-        let mut previous: Option<&Item> = None;
-        for group in items.chunk_by(|a, b| block_of(a).is_some() && block_of(a) == block_of(b)) {
-            let continues_run = previous.is_some_and(|previous| {
-                is_one_line(previous)
-                    && is_one_line(&group[0])
-                    && matches!(previous, Item::Comment(_)) == matches!(group[0], Item::Comment(_))
-            });
-            if !continues_run {
+        let (mut code, mut run) = (TokenStream::new(), None);
+        for entry in self.with_methods_together(self.sorted_entries()) {
+            if std::mem::replace(&mut run, run_of(&entry)) != run || run.is_none() {
                 code.extend(self.markers.blank());
             }
-            previous = group.last();
-            code.extend(match (&group[0], block_of(&group[0])) {
-                (Item::Function(first), Some((record, _))) => {
-                    let (attribute, name) =
-                        (self.function_attribute(*first), self.refer(&self.names.records[record.0]));
-                    let methods = group
-                        .iter()
-                        .filter_map(|item| if let Item::Function(id) = item { Some(*id) } else { None })
-                        .map(|id| {
-                            let comments = Comments {
-                                blank_before: false,
-                                ..self.program[id].declaration.comments.clone()
-                            };
-                            let (gap, lines, method) = (
-                                self.markers.gap_attribute(),
-                                self.markers.attribute(&comments),
-                                self.function(id, &self.visibility()),
-                            );
-                            quote!(#gap #lines #method)
-                        });
-                    quote!(#attribute impl #name { #(#methods)* })
-                }
-                (Item::Function(id), None) => {
-                    let (attribute, function) =
-                        (self.function_attribute(*id), self.function(*id, &self.visibility()));
-                    self.markers.around(&self.program[*id].declaration.comments, quote!(#attribute #function))
-                }
-                (Item::Record(id), _) => {
-                    self.markers.around(&self.program[*id].declaration.comments, self.record(*id))
-                }
-                (Item::Alias(id), _) => {
-                    self.markers.around(&self.program[*id].declaration.comments, self.alias(*id))
-                }
-                (Item::Global(id), _) => {
-                    self.markers.around(&self.program[*id].declaration.comments, self.global(*id))
-                }
-                (Item::Comment(text), _) => {
-                    self.markers.lines(std::slice::from_ref(text)).unwrap_or_default()
-                }
+            code.extend(match entry {
+                Entry::Comment(text) => self.markers.lines(std::slice::from_ref(text)).unwrap_or_default(),
+                Entry::Item(item, comments) => self.markers.documented(&comments, self.item(item)),
+                Entry::Methods(_, methods) => self.impl_blocks(&methods),
             });
         }
         code
+    }
+
+    fn item(&self, item: Item) -> TokenStream {
+        let definition = match item {
+            Item::Function(id) => {
+                return self.trait_impl(id).unwrap_or_else(|| {
+                    let (attribute, function) =
+                        (self.function_attribute(id), self.whole_function(id, &self.visibility()));
+                    quote!(#attribute #function)
+                });
+            }
+            Item::Record(id) => self.record(id),
+            Item::Alias(id) => self.alias(id),
+            Item::Global(id) => self.global(id),
+        };
+        let allow = self.allow_unused(item);
+        quote!(#allow #definition)
     }
 
     fn alias(&self, id: AliasId) -> TokenStream {
@@ -139,72 +152,6 @@ impl Module<'_> {
         let name = self.names.aliases[id.0].as_ref().map(|name| ident(&name.text));
         let ty = self.pointee(&alias.ty, &alias.spelling);
         quote!(#visibility type #name = #ty;)
-    }
-
-    fn record(&self, id: RecordId) -> TokenStream {
-        let (record, name, visibility) =
-            (&self.program[id], ident(&self.names.records[id.0].text), self.visibility());
-        let derive = if self.analysis.devices.holds(id) { quote!(Device) } else { quote!(Storable) };
-        let natural = record.fields.iter().map(|field| self.alignment(&field.ty)).max().unwrap_or(1);
-        let (fields, natural): (Vec<_>, _) = if record.is_union {
-            let word = record.align.clamp(1, 8);
-            let (ty, length) =
-                (self.ty(&Type::int(word as u8 * 8, false)), literal::count(record.size / word));
-            (vec![quote!(#visibility storage: [#ty; #length])], word)
-        } else {
-            let fields = record.fields.iter().zip(&self.names.fields[id.0]).map(|(field, name)| {
-                let (comments, name) = (self.markers.attribute(&field.declaration.comments), ident(name));
-                let ty = self.spelled(&field.ty, &field.spelling);
-                quote!(#comments #visibility #name: #ty)
-            });
-            (fields.collect(), natural)
-        };
-        let align = (record.align > natural).then(|| literal::count(record.align)).into_iter();
-        let object = self.object(id);
-        quote!(#[derive(Clone, Copy, #derive)] #(#[repr(align(#align))])* #visibility struct #name { #(#fields),* } #object)
-    }
-
-    fn alignment(&self, ty: &Type) -> u64 {
-        match ty {
-            Type::Array(element, _) => self.alignment(element),
-            Type::Record(record) => self.program[*record].align,
-            _ => crate::passes::query::size_of(self.program, ty),
-        }
-    }
-
-    /// The special member functions of a record, if a container, a `Scoped` or an exception needs them.
-    fn object(&self, id: RecordId) -> Option<TokenStream> {
-        let record = &self.program[id];
-        if !self.objects.contains(&id) {
-            return None;
-        }
-        let call = |function: Option<FunctionId>, argument: TokenStream, is_const: bool| {
-            let function = function.filter(|&function| {
-                self.program[function].parameters.len() == usize::from(!argument.is_empty())
-            })?;
-            let wants_const = self.program[function]
-                .parameters
-                .first()
-                .and_then(|&first| self.program[function][first].ty.as_pointer())
-                .is_some_and(|pointer| pointer.is_const);
-            let adjust = match (is_const, wants_const) {
-                (true, false) => quote!(.cast_mut()),
-                (false, true) => quote!(.cast_const()),
-                _ => TokenStream::new(),
-            };
-            let path = self.function_path(function);
-            Some(quote!({ #path(#argument #adjust) }))
-        };
-        let construct = call(record.default_constructor, quote!(), false)
-            .map(|body| quote!(fn construct() -> Self #body));
-        let copy = call(record.copy_constructor, quote!(source), true)
-            .map(|body| quote!(fn copy(source: Ptr<Self>) -> Self #body));
-        let take = call(record.move_constructor, quote!(source), false)
-            .map(|body| quote!(fn take(source: PtrMut<Self>) -> Self #body));
-        let destroy = call(record.destructor, quote!(this), false)
-            .map(|body| quote!(fn destroy(this: PtrMut<Self>) #body));
-        let (name, gap) = (ident(&self.names.records[id.0].text), self.markers.blank());
-        Some(quote!(#gap impl Object for #name { #construct #copy #take #destroy }))
     }
 
     fn global(&self, id: GlobalId) -> TokenStream {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Module;
 use super::names::{Names, is_reserved, printed_names, snake};
 use super::template::free_names;
 use crate::ir::*;
@@ -11,6 +12,8 @@ use crate::passes::walk::{Visit, walk_expr, walk_stmt};
 pub struct LocalNames {
     names: Vec<String>,
     taken: HashSet<String>,
+    /// The names that the function needs from outside.
+    called: HashSet<String>,
 }
 
 /// Where each variable is declared and last used, counted in visited nodes.
@@ -74,10 +77,20 @@ impl Visit for Spans<'_> {
 }
 
 impl LocalNames {
-    pub fn of(program: &Program, names: &Names, function: &Function) -> LocalNames {
+    /// A closure must not hide the variables in `outer`.
+    pub fn of(module: &Module, id: FunctionId, outer: HashSet<String>) -> LocalNames {
+        let (program, names, function) = (module.program, module.names, &module.program[id]);
         let count = function.locals.len();
-        let called =
-            printed_names().filter(|name| !matches!(*name, "main" | "run")).map(String::from).collect();
+        let mut called = outer;
+        called.extend(printed_names().filter(|name| !matches!(*name, "main" | "run")).map(String::from));
+        for local in &function.locals {
+            if let Type::Record(lambda) = local.ty
+                && let Some(&closure) = module.analysis.restored.closures.get(&lambda)
+                && closure != id
+            {
+                called.extend(LocalNames::of(module, closure, HashSet::new()).called);
+            }
+        }
         let mut spans =
             Spans { program, names, clock: 0, declared: Vec::new(), spans: vec![(0, 0); count], called };
         function.parameters.iter().for_each(|&parameter| spans.declare(parameter));
@@ -111,13 +124,12 @@ impl LocalNames {
             busy_until.insert(name.clone(), last);
             result[local.0] = if is_used[local.0] { name } else { format!("_{name}") };
         }
-        let taken = busy_until.into_keys().chain(spans.called).collect();
-        LocalNames { names: result, taken }
+        LocalNames { names: result, taken: busy_until.into_keys().collect(), called: spans.called }
     }
 
     /// The names of an expression that has no variables.
     pub fn none() -> LocalNames {
-        LocalNames { names: Vec::new(), taken: HashSet::new() }
+        LocalNames { names: Vec::new(), taken: HashSet::new(), called: HashSet::new() }
     }
 
     pub fn get(&self, local: LocalId) -> &str {
@@ -128,6 +140,6 @@ impl LocalNames {
     pub fn unused(&self, stem: &str) -> String {
         let mut candidates =
             (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem}_{number}") });
-        candidates.find(|name| !self.taken.contains(name)).unwrap_or_default()
+        candidates.find(|name| !self.taken.contains(name) && !self.called.contains(name)).unwrap_or_default()
     }
 }

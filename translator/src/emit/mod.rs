@@ -2,6 +2,7 @@
 
 mod arguments;
 mod call;
+mod closures;
 mod code;
 mod control;
 mod elements;
@@ -9,6 +10,9 @@ mod ending;
 mod entry;
 mod format;
 mod function;
+mod function_names;
+mod generics;
+mod impls;
 mod item;
 mod kernel_pointer;
 mod lints;
@@ -16,15 +20,17 @@ mod literal;
 mod local_names;
 mod loops;
 mod names;
+mod operators;
 mod place;
 mod ranges;
+mod record;
 mod rustfmt;
 mod statement;
 mod template;
 mod types;
 mod value;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -59,7 +65,7 @@ pub struct File {
 /// The Rust files of a program, or every place that Rust cannot express.
 pub fn emit(mut program: Program, options: &Options) -> Result<Vec<File>, Vec<Diagnostic>> {
     let analysis = passes::prepare(&mut program)?;
-    let names = Names::of(&program);
+    let names = Names::of(&program, &analysis.restored);
     let objects = passes::objects::managed_records(&program);
     let printed = crate::parallel::map(names.modules.len(), |index| {
         let (mut file, mut diagnostics) = (None, Vec::new());
@@ -71,6 +77,7 @@ pub fn emit(mut program: Program, options: &Options) -> Result<Vec<File>, Vec<Di
             objects: &objects,
             index,
             imports: RefCell::default(),
+            implementor: Cell::default(),
             markers: Markers::default(),
             diagnostics: RefCell::default(),
         };
@@ -111,6 +118,8 @@ struct Module<'a> {
     /// Its position in `names.modules`; 0 is the crate root.
     index: usize,
     imports: RefCell<BTreeMap<usize, BTreeSet<Ident>>>,
+    /// The struct that `Self` is at the moment.
+    implementor: Cell<Option<RecordId>>,
     markers: Markers,
     diagnostics: RefCell<Vec<Diagnostic>>,
 }

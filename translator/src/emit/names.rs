@@ -6,15 +6,18 @@ use std::hash::Hash;
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{TokenStream, TokenTree};
 
+use super::function_names::function_stems;
 use super::template::free_names;
 use super::types::primitive;
 use crate::ir::*;
+use crate::passes::source_forms::{Item, Restored};
+use crate::passes::walk::{EachExpr, Visit};
 
 /// Names that Rust, or the code that this printer writes, gives a meaning of their own.
 const RESERVED: &str = "as async await break const continue crate dyn else enum extern false fn for gen if impl in let loop \
     match mod move mut pub ref return self Self static struct super trait true try type unsafe use where while abstract become \
     box do final macro override priv typeof unsized virtual yield union std core cuport cuport_clib \
-    bool char str i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 Ok Err Some None Clone Copy Send Sync Vec Box String";
+    bool char str i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 Ok Err Some None Clone Copy Send Sync Drop Default PartialEq Vec Box String";
 
 /// Names of the prelude that the printer itself writes.
 const PRINTED: &str = "main run text zeroed sizeof shared dynamic_shared launch launch_with \
@@ -23,7 +26,7 @@ const PRINTED: &str = "main run text zeroed sizeof shared dynamic_shared launch 
     Ptr PtrMut FnPtr Void Local Scoped Shared Global Constant DeviceGlobal ManagedGlobal VariableArray Object Storable Device";
 
 /// Methods that every record has through a trait.
-const TRAIT_METHODS: &str = "clone clone_from into try_into borrow borrow_mut to_owned type_id";
+const TRAIT_METHODS: &str = "default clone clone_from into try_into borrow borrow_mut to_owned type_id";
 
 /// The Rust name of an item, and the module that defines it.
 #[derive(Clone, Debug)]
@@ -115,73 +118,7 @@ pub fn snake(name: &str, fallback: &str) -> String {
     styled(name, fallback, str::to_snake_case)
 }
 
-fn operator_name(symbol: &str, operands: usize) -> &'static str {
-    match (symbol, operands) {
-        ("-", 1) => "neg",
-        ("+", 1) => "plus",
-        ("*", 1) => "deref",
-        ("++", 2) => "post_increment",
-        ("--", 2) => "post_decrement",
-        _ => [
-            ("+", "add"),
-            ("-", "sub"),
-            ("*", "mul"),
-            ("/", "div"),
-            ("%", "rem"),
-            ("&", "bitand"),
-            ("|", "bitor"),
-            ("^", "bitxor"),
-            ("<<", "shl"),
-            (">>", "shr"),
-            ("+=", "add_assign"),
-            ("-=", "sub_assign"),
-            ("*=", "mul_assign"),
-            ("/=", "div_assign"),
-            ("%=", "rem_assign"),
-            ("&=", "bitand_assign"),
-            ("|=", "bitor_assign"),
-            ("^=", "bitxor_assign"),
-            ("<<=", "shl_assign"),
-            (">>=", "shr_assign"),
-            ("=", "assign"),
-            ("==", "equals"),
-            ("!=", "differs"),
-            ("<", "less"),
-            ("<=", "less_equal"),
-            (">", "greater"),
-            (">=", "greater_equal"),
-            ("!", "not"),
-            ("~", "complement"),
-            ("&&", "and"),
-            ("||", "or"),
-            ("++", "increment"),
-            ("--", "decrement"),
-            ("[]", "at"),
-            ("()", "call"),
-            ("->", "target"),
-        ]
-        .into_iter()
-        .find_map(|(known, name)| (known == symbol).then_some(name))
-        .unwrap_or("convert"),
-    }
-}
-
-fn function_stem(program: &Program, id: FunctionId) -> String {
-    let function = &program[id];
-    let name = &function.declaration.name;
-    let operator = name
-        .strip_prefix("operator")
-        .filter(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'));
-    match (function.role, operator) {
-        _ if program.main == Some(id) => "c_main".into(),
-        (Role::Constructor(_), _) => "new".into(),
-        _ if name.starts_with('~') => "destructor".into(),
-        (_, Some(symbol)) => operator_name(symbol.trim(), function.parameters.len()).into(),
-        _ => name.clone(),
-    }
-}
-
-fn type_word(program: &Program, ty: &Type) -> String {
+pub fn type_word(program: &Program, ty: &Type) -> String {
     match ty {
         Type::Pointer(pointer) => type_word(program, &pointer.pointee),
         Type::Array(element, length) => format!("{}_{length}", type_word(program, element)),
@@ -240,7 +177,8 @@ fn distinguish<G: Clone + Eq + Hash>(wishes: &[Wish<G>]) -> Vec<String> {
 }
 
 impl Names {
-    pub fn of(program: &Program) -> Names {
+    pub fn of(program: &Program, restored: &Restored) -> Names {
+        let generics = &restored.generics;
         let declarations = || {
             let types = program
                 .records
@@ -260,98 +198,134 @@ impl Names {
 
         let (mut modules, module_of) = assign_modules(program);
         // A mapped item has no name of its own, so it is in no group with the others.
-        let wish = |declaration: &Declaration, stem: String, details| Wish {
-            group: (declaration.mapping.is_some(), None),
+        let is_named = |item: Item| {
+            restored.is_printed(program, item)
+                && !matches!(item, Item::Function(id) if restored.traits.contains_key(&id))
+        };
+        let wish = |item: Item, stem: String, details| Wish {
+            group: (is_named(item), None),
             stem,
-            scope: declaration.scope.last().cloned().unwrap_or_default(),
-            details: [template_words(program, declaration), details],
+            scope: item.declaration(program).scope.last().cloned().unwrap_or_default(),
+            details: [template_words(program, item.declaration(program)), details],
         };
-        let name = |scope: &mut Scope, declaration: &Declaration, text: String| Name {
-            text: if declaration.mapping.is_some() { text } else { scope.claim(&text) },
-            module: module_of[declaration.at.file.0],
+        let name = |scope: &mut Scope, item: Item, text: String| Name {
+            text: if is_named(item) { scope.claim(&text) } else { text },
+            module: module_of[item.declaration(program).at.file.0],
         };
 
-        let wishes: Vec<_> = program
-            .records
-            .iter()
-            .map(|record| wish(&record.declaration, record.declaration.name.clone(), String::new()))
+        let ids = (0..program.records.len()).map(RecordId);
+        let wishes: Vec<_> = ids
+            .clone()
+            .map(|id| wish(Item::Record(id), program[id].declaration.name.clone(), String::new()))
             .collect();
-        let records: Vec<Name> = (program.records.iter().zip(distinguish(&wishes)))
-            .map(|(record, text)| {
-                name(&mut scope, &record.declaration, styled(&text, "anonymous", str::to_upper_camel_case))
-            })
-            .collect();
+        let records = ids.clone().zip(distinguish(&wishes)).map(|(id, text)| {
+            name(&mut scope, Item::Record(id), styled(&text, "anonymous", str::to_upper_camel_case))
+        });
+        let records: Vec<Name> = records.collect();
+        let records: Vec<Name> = ids.map(|id| records[generics.printed_record(id).0].clone()).collect();
 
-        let aliases = program.aliases.iter().map(|Alias { declaration, ty, .. }| {
+        let aliases = program.aliases.iter().enumerate().map(|(index, Alias { declaration, ty, .. })| {
             let text = styled(&declaration.name, "alias", str::to_upper_camel_case);
             let repeats_record = matches!(ty, Type::Record(record) if records[record.0].text == text);
             let is_kept = !repeats_record
                 && declaration.mapping.is_none()
                 && !program[declaration.at.file].is_library
                 && !declaration.name.is_empty();
-            is_kept.then(|| name(&mut scope, declaration, text))
+            is_kept.then(|| name(&mut scope, Item::Alias(AliasId(index)), text))
         });
         let aliases = aliases.collect();
 
-        let wishes: Vec<_> = program
-            .globals
-            .iter()
-            .map(|global| {
-                wish(&global.declaration, global.declaration.name.clone(), type_word(program, &global.ty))
-            })
-            .collect();
-        let globals = program.globals.iter().zip(distinguish(&wishes)).map(|(global, text)| {
-            let text = match global.storage {
+        let ids = (0..program.globals.len()).map(GlobalId);
+        let wishes = ids.clone().map(|id| {
+            wish(Item::Global(id), program[id].declaration.name.clone(), type_word(program, &program[id].ty))
+        });
+        let globals = ids.zip(distinguish(&wishes.collect::<Vec<_>>())).map(|(id, text)| {
+            let text = match program[id].storage {
                 Storage::Shared => snake(&text, "shared"),
                 _ => styled(&text, "value", str::to_shouty_snake_case),
             };
-            name(&mut scope, &global.declaration, text)
+            name(&mut scope, Item::Global(id), text)
         });
         let globals = globals.collect();
 
-        let wishes = program.functions.iter().enumerate().map(|(index, function)| {
+        let ids = (0..program.functions.len()).map(FunctionId);
+        let class =
+            |id: FunctionId| owner(program, &program[id]).map(|record| generics.printed_record(record));
+        let stems = function_stems(program, |id| class(id).filter(|_| is_named(Item::Function(id))));
+        let wishes = ids.clone().zip(stems).map(|(id, stem)| {
+            let function = &program[id];
             let parameters =
                 function.parameters.iter().skip(usize::from(matches!(function.role, Role::Method(_))));
             let words: Vec<_> =
                 parameters.take(4).map(|&parameter| type_word(program, &function[parameter].ty)).collect();
-            let mut wish =
-                wish(&function.declaration, function_stem(program, FunctionId(index)), words.join("_"));
-            wish.group.1 = owner(program, function);
+            let mut wish = wish(Item::Function(id), stem, words.join("_"));
+            wish.group.1 = class(id);
+            // The instances of a generic struct share the names of its methods.
+            if let Some(record) = owner(program, function).filter(|&record| Some(record) != wish.group.1) {
+                wish.details[0] =
+                    format!("{}_{}", template_words(program, &program[record].declaration), wish.details[0]);
+            }
             wish
         });
         let wishes: Vec<_> = wishes.collect();
         let mut member_scope = Scope::default();
         TRAIT_METHODS.split(' ').for_each(|method| member_scope.reserve(method));
         let mut member_scopes = HashMap::new();
-        let functions = program.functions.iter().zip(distinguish(&wishes)).map(|(function, text)| {
-            let scope = match owner(program, function) {
+        let functions = ids.clone().zip(distinguish(&wishes)).map(|(id, text)| {
+            let scope = match class(id) {
                 Some(record) => member_scopes.entry(record).or_insert_with(|| member_scope.clone()),
                 None => &mut scope,
             };
-            name(scope, &function.declaration, snake(&text, "function"))
+            let method = restored.traits.get(&id).map(|implementation| implementation.of.names().1);
+            name(scope, Item::Function(id), method.unwrap_or_else(|| snake(&text, "function")))
         });
-        let functions = functions.collect();
+        let functions: Vec<Name> = functions.collect();
+        let functions = ids.map(|id| functions[generics.printed_function(id).0].clone()).collect();
 
         for module in &mut modules[1..] {
             let is_taken = scope.taken.contains(&module.name) || module.name == "lib" || module.name == "bin";
             module.name =
                 scope.claim(&if is_taken { format!("{}_mod", module.name) } else { module.name.clone() });
         }
-        let fields = program.records.iter().map(field_names).collect();
+        let mut fields: Vec<Vec<String>> = program.records.iter().map(field_names).collect();
+        for (record, position) in only_held_fields(program, &restored.owners) {
+            fields[record.0][position].insert(0, '_');
+        }
         Names { modules, records, fields, aliases, globals, functions }
+    }
+
+    /// The names of the structs and aliases.
+    pub fn type_names(&self) -> impl Iterator<Item = &str> {
+        self.records.iter().chain(self.aliases.iter().flatten()).map(|name| &*name.text)
     }
 }
 
 /// The record in whose `impl` block a function stands. A library type cannot be given one.
 pub fn owner(program: &Program, function: &Function) -> Option<RecordId> {
-    match function.role {
-        Role::Free => None,
-        Role::Static(record) | Role::Method(record) | Role::Constructor(record) => {
-            Some(record).filter(|&record| {
-                program[record].declaration.mapping.is_none() && function.space != Space::Kernel
-            })
+    function
+        .role
+        .record()
+        .filter(|&record| program[record].declaration.mapping.is_none() && function.space != Space::Kernel)
+}
+
+/// The fields that nothing names, of structs that have no derive to do so.
+fn only_held_fields(program: &Program, owners: &BTreeSet<RecordId>) -> BTreeSet<(RecordId, usize)> {
+    let mut fields: BTreeSet<_> =
+        owners.iter().flat_map(|&id| (0..program[id].fields.len()).map(move |at| (id, at))).collect();
+    let mut visit = EachExpr(|expr| {
+        if let ExprKind::Field(base, position) = &expr.kind
+            && let Type::Record(id) = base.ty
+        {
+            fields.remove(&(id, *position));
         }
-    }
+    });
+    program
+        .functions
+        .iter()
+        .filter(|_| !owners.is_empty())
+        .flat_map(|it| &it.body)
+        .for_each(|body| visit.list(&body.statements));
+    fields
 }
 
 fn field_names(record: &Record) -> Vec<String> {

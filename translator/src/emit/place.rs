@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
+use super::closures::Capture;
 use super::code::{Binding, Code, ident};
 use super::function::Body;
 use super::literal::{self, Context};
@@ -35,12 +36,18 @@ impl Body<'_> {
         self.id.is_none_or(|id| self.module.analysis.placement.is_private(self.module.program, id, place))
     }
 
+    /// Whether a parameter that could be a copy is a `&` instead.
+    pub fn is_lent(&self, local: LocalId) -> bool {
+        self.id.is_some_and(|id| self.module.analysis.restored.is_lent(self.module.program, id, local))
+    }
+
     /// On the host, every cell is already read and written each time.
     pub fn is_volatile(&self, place: &Expr) -> bool {
         place.is_volatile
             && self.on_device
             && !self.is_private(place)
-            && !matches!(place.ty, Type::Record(_) | Type::Array(..))
+            && (!matches!(place.ty, Type::Record(_) | Type::Array(..))
+                || self.module.analysis.restored.generics.is_parameter(&place.ty))
     }
 
     pub fn place(&self, place: &Expr, usage: Use) -> Code {
@@ -60,6 +67,20 @@ impl Body<'_> {
 
     fn named(&self, place: &Expr, usage: Use) -> Named {
         match &place.kind {
+            ExprKind::Deref(field)
+                if let Some(Capture { variable, is_referred_to: true }) = self.captured(field) =>
+            {
+                Named::Variable(variable.clone())
+            }
+            ExprKind::Field(..) if let Some(Capture { variable, is_referred_to }) = self.captured(place) => {
+                match place.ty.as_pointer().filter(|_| *is_referred_to) {
+                    Some(wanted) => {
+                        let own = PointerType { is_const: false, ..wanted.clone() };
+                        Named::Direct(self.retyped(variable.clone().then(quote!(.ptr())), &own, wanted))
+                    }
+                    None => Named::Direct(variable.clone()),
+                }
+            }
             ExprKind::Local(local) => match self.holding(*local) {
                 Holding::Memory | Holding::Scoped => Named::Variable(self.variable(*local)),
                 _ => Named::Direct(self.variable(*local)),
@@ -73,8 +94,12 @@ impl Body<'_> {
             }
             ExprKind::Deref(pointer) => {
                 match (as_local(pointer).map(|local| (local, self.holding(local))), &pointer.kind) {
-                    (Some((local, Holding::Copied)), _) => Named::Direct(self.variable(local)),
-                    (Some((local, Holding::Borrowed)), _) => Named::Variable(self.variable(local)),
+                    (Some((local, Holding::Copied)), _) if !self.is_lent(local) => {
+                        Named::Direct(self.variable(local))
+                    }
+                    (Some((local, Holding::Copied | Holding::Borrowed)), _) => {
+                        Named::Variable(self.variable(local))
+                    }
                     (_, ExprKind::Call(callee, arguments)) if self.is_place_mapping(*callee) => {
                         Named::Direct(self.call(*callee, arguments, Context::Open))
                     }

@@ -155,6 +155,9 @@ impl Body<'_> {
             None => self.module.zero(&local.ty, context),
         };
         match (local.kind, self.holding(id)) {
+            _ if let Some(closure) = value.and_then(|value| self.closure(value)) => {
+                quote!(let #name = #closure;)
+            }
             (LocalKind::Shared, _) => {
                 let ty = ty();
                 quote!(let #name: Shared<#ty> = shared();)

@@ -54,7 +54,7 @@ impl Module<'_> {
             }
             Type::Record(record) => match &self.program[*record].declaration.mapping {
                 Some(template) => self.mapped_type(&self.program[*record].declaration, template),
-                None => self.refer(&self.names.records[record.0]).into_token_stream(),
+                None => self.record_type(*record),
             },
             Type::Function(signature) => {
                 let signature = self.signature(signature);

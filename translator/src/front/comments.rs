@@ -30,6 +30,14 @@ fn end_offset(file: &File, end: Place) -> usize {
     file.bracketed(after, b"(", b")").filter(|_| end.is_from_macro()).map_or(after, |(_, end)| end)
 }
 
+/// Whether a comment after this text speaks of what a port lacks, as `} // namespace gpu` does.
+fn is_about_vanished(before: &[u8]) -> bool {
+    let directive = before.trim_ascii().strip_prefix(b"#").map(<[u8]>::trim_ascii_start);
+    let is_structure =
+        |word: &[u8]| [&b"endif"[..], b"else", b"include"].iter().any(|it| word.starts_with(it));
+    before.trim_ascii() == b"}" || directive.is_some_and(is_structure)
+}
+
 /// The comment that follows an offset on its line.
 fn trailing(file: &File, offset: usize) -> Option<Token> {
     let comment = *comments_in(file, offset, usize::MAX).first()?;
@@ -150,6 +158,9 @@ impl<'a> Lowering<'a> {
                 .filter(|it| !file.is_library && !self.tables.used_comments.contains(&(id, it.start)))
             {
                 let (lines, line) = (file.comment_lines(*comment), file.line_of(comment.start));
+                if is_about_vanished(file.line_before(comment.start)) {
+                    continue;
+                }
                 if is_blank(file.slice(heading_end, comment.start)) {
                     heading_end = comment.end;
                     self.program[id].heading.extend(lines);

@@ -45,13 +45,15 @@ impl<'a> Lowering<'a> {
         Ok(Expr::new(ExprKind::Global(global), value.ty, value.at))
     }
 
-    /// Describes the templates that have instances in the program.
+    /// Describes the templates that have instances in the program, and notes its lambdas.
     pub fn collect_templates(&mut self) {
         let functions = self.program.functions.iter().map(|function| &function.declaration);
         let declared = functions.chain(self.program.records.iter().map(|record| &record.declaration));
         let places: HashSet<Location> = declared.filter(|it| it.mapping.is_none()).map(|it| it.at).collect();
         for node in self.linked.trees.iter().flat_map(|ast| ast.declarations()) {
-            if (node.is_function() || node.is("CXXRecordDecl"))
+            if node.is_lambda() {
+                self.program.origins.lambdas.insert(self.at(node));
+            } else if (node.is_function() || node.is("CXXRecordDecl"))
                 && places.contains(&self.at(node))
                 && !self.program.origins.templates.contains_key(&self.at(node))
                 && node.is_definition()

@@ -257,6 +257,26 @@ pub enum Role {
     Constructor(RecordId),
 }
 
+impl Role {
+    /// The record that the function belongs to.
+    pub fn record(self) -> Option<RecordId> {
+        match self {
+            Role::Free => None,
+            Role::Static(record) | Role::Method(record) | Role::Constructor(record) => Some(record),
+        }
+    }
+
+    /// The same role in another record.
+    pub fn of_record(self, record: RecordId) -> Role {
+        match self {
+            Role::Free => Role::Free,
+            Role::Static(_) => Role::Static(record),
+            Role::Method(_) => Role::Method(record),
+            Role::Constructor(_) => Role::Constructor(record),
+        }
+    }
+}
+
 /// A function, method or kernel.
 #[derive(Clone, Debug)]
 pub struct Function {

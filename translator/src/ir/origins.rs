@@ -20,6 +20,8 @@ pub struct Origins {
     pub parts: Vec<Vec<MacroPart>>,
     /// The template of each instantiated function and class, by where the instances are declared.
     pub templates: HashMap<Location, Template>,
+    /// Where the lambdas are.
+    pub lambdas: HashSet<Location>,
     /// The place and name of each template parameter whose values are named constants.
     pub parameters: HashSet<(Location, String)>,
 }

@@ -1,6 +1,6 @@
 //! What kernels use, and whether a kernel can.
 
-use super::query::needs_destroy;
+use super::query::{copy_entry, needs_destroy};
 use super::walk::{EachExpr, EachStmt, Visit};
 use crate::diagnostic::Diagnostic;
 use crate::ir::*;
@@ -61,14 +61,25 @@ impl Devices {
         }
     }
 
+    /// Notes a function that was added since, and that runs where another does.
+    pub fn copy(&mut self, from: FunctionId, to: FunctionId) {
+        copy_entry(&mut self.functions, from.0, to.0);
+    }
+
+    /// Notes that device code uses a record that was added since.
+    pub fn hold(&mut self, record: RecordId) {
+        self.records.resize(self.records.len().max(record.0 + 1), false);
+        self.records[record.0] = true;
+    }
+
     /// Whether a function is device code.
     pub fn runs(&self, function: FunctionId) -> bool {
-        self.functions[function.0]
+        self.functions.get(function.0) == Some(&true)
     }
 
     /// Whether device code uses a record.
     pub fn holds(&self, record: RecordId) -> bool {
-        self.records[record.0]
+        self.records.get(record.0) == Some(&true)
     }
 
     /// The places where device code does what a kernel cannot.

@@ -50,6 +50,8 @@ pub struct Analysis {
     pub ending: errors::Ending,
     /// What calls can do to the loops around them.
     pub reach: shape::reach::Reach,
+    /// The generics, traits and closures.
+    pub restored: source_forms::Restored,
 }
 
 /// Rewrites the program for printing, or says where Rust or a kernel cannot express it.
@@ -85,9 +87,16 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
         return Err(diagnostics);
     }
     shape::finish(program, &devices);
-    let devices = devices::Devices::of(program);
-    let placement = placement::Placement::of(program, &devices);
+    let mut devices = devices::Devices::of(program);
+    let (mut placement, owners) = source_forms::place(program, &devices);
     ownership::finish(program, &mut forms, &placement);
     errors::results::run(program, &mut forms);
-    Ok(Analysis { devices, placement, ending: errors.ending, reach: shape::reach::Reach::of(program) })
+    let restored = source_forms::finish(program, &mut devices, &mut placement, owners);
+    Ok(Analysis {
+        devices,
+        placement,
+        ending: errors.ending,
+        reach: shape::reach::Reach::of(program),
+        restored,
+    })
 }

@@ -24,6 +24,21 @@ pub fn size_of(program: &Program, ty: &Type) -> u64 {
     }
 }
 
+/// Gives a new entry of a table by handles what another has, if that has anything.
+pub fn copy_entry<T: Clone + Default>(table: &mut Vec<T>, from: usize, to: usize) {
+    table.resize(table.len().max(to + 1), T::default());
+    table[to] = table[from].clone();
+}
+
+/// `alignof`.
+pub fn alignment(program: &Program, ty: &Type) -> u64 {
+    match ty {
+        Type::Array(element, _) => alignment(program, element),
+        Type::Record(record) => program[*record].align,
+        _ => size_of(program, ty),
+    }
+}
+
 /// Whether an expression names storage.
 pub fn is_place(expr: &Expr) -> bool {
     use ExprKind::*;
@@ -92,10 +107,9 @@ pub fn ends(program: &Program, list: &[Stmt]) -> bool {
 pub fn never_returns(program: &Program, expr: &Expr) -> bool {
     match expr.kind {
         ExprKind::Call(callee, _) => {
-            matches!(
-                program[callee].declaration.mapping.as_deref(),
-                Some("exit($0)" | "exit_now($0)" | "abort()")
-            )
+            let mapping = program[callee].declaration.mapping.as_deref().unwrap_or_default();
+            matches!(mapping, "exit($0)" | "exit_now($0)" | "abort()" | "unreachable!()")
+                || mapping.starts_with("uncaught(")
         }
         _ => matches!(expr.kind, ExprKind::Throw(_)),
     }

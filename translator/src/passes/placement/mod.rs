@@ -14,7 +14,7 @@ pub use sequences::{Elements, element_type};
 use super::devices::Devices;
 use super::effects::is_pure_mapping;
 use super::ownership::heap;
-use super::query::{as_local, needs_destroy, referent, root, size_of, without_pointer_casts};
+use super::query::{as_local, copy_entry, needs_destroy, referent, root, size_of, without_pointer_casts};
 use super::walk::{EachExpr, Visit};
 use crate::ir::*;
 use scan::Scan;
@@ -132,6 +132,13 @@ impl Placement {
             }
         }
         placement
+    }
+
+    /// Notes a function that was added since, and whose variables are those of another.
+    pub fn copy(&mut self, from: FunctionId, to: FunctionId) {
+        copy_entry(&mut self.holdings, from.0, to.0);
+        copy_entry(&mut self.is_written, from.0, to.0);
+        copy_entry(&mut self.is_vector_data, from.0, to.0);
     }
 
     /// How a local is held.
