@@ -39,9 +39,14 @@ impl Rewriter {
                     },
                     None => plain,
                 };
+                let (modify, place) = (
+                    super::places::access(left, "__modify", Default::default()),
+                    Ident::new("__place", span),
+                );
+                let commit = quote_spanned!(op.span()=> ::cuport::lang::places::Commit::commit(#place));
                 quote_spanned! {span=>
-                    match (#right, (#left).__modify()) {
-                        (__right, mut __place) => { #update; ::cuport::lang::places::Commit::commit(__place) }
+                    match (#right, (#left).#modify) {
+                        (__right, mut __place) => { #update; #commit }
                     }
                 }
             }

@@ -109,7 +109,8 @@ impl VisitMut for Rewriter {
         if let Some(span) = places::projection_span(expr) {
             self.place(expr);
             let place = take(expr);
-            *expr = operand(span, quote_spanned!(span=> (&#place).__load()));
+            let load = places::access(&place, "__load", TokenStream::new());
+            *expr = operand(span, quote_spanned!(span=> (&#place).#load));
             return;
         }
         match expr {

@@ -11,12 +11,24 @@ use crate::support::{bare, bare_mut, generated, private, take};
 
 /// Where `expr` takes a field, an element or a pointee, if it does.
 pub(super) fn projection_span(expr: &Expr) -> Option<Span> {
-    Some(generated(match bare(expr) {
+    written_projection(expr).map(generated)
+}
+
+/// The call of a method that touches the projection `place`. In generated tokens, its `Location` would be
+/// the macro's line.
+pub(super) fn access(place: &Expr, method: &str, arguments: TokenStream) -> TokenStream {
+    let span = written_projection(place).unwrap_or_else(Span::call_site);
+    let method = syn::Ident::new(method, span);
+    quote_spanned!(span=> #method(#arguments))
+}
+
+fn written_projection(expr: &Expr) -> Option<Span> {
+    Some(match bare(expr) {
         Expr::Field(field) => syn::spanned::Spanned::span(&field.member),
         Expr::Index(index) => index.bracket_token.span.join(),
         Expr::Unary(syn::ExprUnary { op: UnOp::Deref(star), .. }) => star.span,
         _ => return None,
-    }))
+    })
 }
 
 /// What a projection starts from.
@@ -86,8 +98,8 @@ impl Rewriter {
         self.place(&mut assign.left);
         if is_projection {
             let (span, place, value) = (generated(assign.eq_token.span), &assign.left, &assign.right);
-            *expr =
-                operand(span, quote_spanned!(span=> match (#value) { __value => (#place).__store(__value) }));
+            let store = access(place, "__store", quote_spanned!(span=> __value));
+            *expr = operand(span, quote_spanned!(span=> match (#value) { __value => (#place).#store }));
         }
     }
 
@@ -104,7 +116,8 @@ impl Rewriter {
         let span = projection_span(expr);
         self.place(expr);
         if let Some(span) = span {
-            *expr = operand(span, quote_spanned!(span=> *(&#expr).__view()));
+            let view = access(expr, "__view", TokenStream::new());
+            *expr = operand(span, quote_spanned!(span=> *(&#expr).#view));
         }
     }
 

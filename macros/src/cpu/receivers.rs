@@ -8,7 +8,7 @@ use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, FnArg, Ident, Pat, Signature, Type};
 
-use super::places::{base, projection_span};
+use super::places::{access, base, projection_span};
 use super::{Mode, Rewriter, operand};
 use crate::support::{bare, bare_type, private, single_name, take};
 
@@ -75,13 +75,15 @@ impl Rewriter {
         }
         self.place(&mut call.receiver);
         let place = &call.receiver;
+        let [scalar, mutable, shared] =
+            ["__view_scalar", "__view_mut", "__view"].map(|it| access(place, it, Default::default()));
         *call.receiver = operand(
             span,
             match self.mode {
-                Mode::Host if by_value => quote_spanned!(span=> *(&#place).__view_scalar()),
+                Mode::Host if by_value => quote_spanned!(span=> *(&#place).#scalar),
                 Mode::Host => return,
-                _ if variable.is_some() => quote_spanned!(span=> *(#place).__view_mut()),
-                _ => quote_spanned!(span=> *(&#place).__view()),
+                _ if variable.is_some() => quote_spanned!(span=> *(#place).#mutable),
+                _ => quote_spanned!(span=> *(&#place).#shared),
             },
         );
         if !names.is_empty() {

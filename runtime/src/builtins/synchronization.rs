@@ -9,6 +9,7 @@ use std::sync::atomic::{compiler_fence, fence};
 
 use cuport_macros::intrinsic;
 
+use crate::check;
 use crate::cpu::thread;
 
 /// Waits for the block's other threads, whose earlier writes are then visible: `__syncthreads`.
@@ -55,7 +56,7 @@ pub fn sync_threads_or(predicate: bool) -> bool {
 #[inline]
 #[track_caller]
 pub fn thread_fence_block() {
-    thread::converge(Location::caller(), false);
+    check::kernel::fence(thread::converge(Location::caller(), false));
     // A block stays on one worker.
     compiler_fence(SeqCst);
 }
@@ -65,7 +66,7 @@ pub fn thread_fence_block() {
 #[inline]
 #[track_caller]
 pub fn thread_fence() {
-    thread::converge(Location::caller(), false);
+    check::kernel::fence(thread::converge(Location::caller(), false));
     fence(SeqCst);
 }
 
@@ -74,6 +75,6 @@ pub fn thread_fence() {
 #[inline]
 #[track_caller]
 pub fn thread_fence_system() {
-    thread::converge(Location::caller(), false);
+    check::kernel::fence(thread::converge(Location::caller(), false));
     fence(SeqCst);
 }

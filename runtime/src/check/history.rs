@@ -10,7 +10,7 @@ use super::order::{Operation, Order};
 use super::origins::Line;
 use super::regions::Region;
 use super::report::{self, Problem};
-use crate::observe::WorkKind;
+use crate::observe::{StreamName, WorkKind};
 
 /// What is remembered of one stream's uses of one allocation, until the host has waited for them.
 const MAX_ENTRIES: usize = 4096;
@@ -142,11 +142,15 @@ fn report_race(region: &Region, a: &Entry, b: &Entry, common: &Footprint) {
             false => format!("race between streams on bytes {bytes:?} of {region}"),
         };
         let [one, other] = [a, b].map(|Entry { operation, manner, .. }| {
-            let stream = operation.stream.map(|stream| format!(" on {stream}")).unwrap_or_default();
+            let stream =
+                operation.stream.map(|stream| format!(" on {}", stream.in_prose())).unwrap_or_default();
             let verb = if operation.work.kind == WorkKind::Free { "gives them back" } else { manner.verb() };
             format!("{}{stream} {verb}, at {}", operation.work, Line::of(operation.work.site))
         });
-        let fix = match (a.operation.stream, b.operation.stream) {
+        let fix = match (
+            a.operation.stream.map(StreamName::in_prose),
+            b.operation.stream.map(StreamName::in_prose),
+        ) {
             (Some(from), Some(to)) => {
                 format!("record an event on {from} after {first}, and make {to} wait for it before {second}")
             }

@@ -7,7 +7,6 @@
 mod footprint;
 mod history;
 mod host;
-#[allow(dead_code, unused_imports)]
 pub(crate) mod kernel;
 mod operands;
 mod order;
@@ -22,7 +21,7 @@ use std::panic::Location;
 
 pub(crate) use switch::is_on;
 
-use crate::memory::MemoryCell;
+use crate::memory::{MemoryCell, in_kernel};
 
 /// How memory is touched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,9 +90,10 @@ pub(crate) fn write<C: MemoryCell>(cell: &C, value: C::Value, manner: Manner) {
 #[inline(never)]
 #[track_caller]
 unsafe fn write_bytes(address: usize, bytes: &[u8], manner: Manner) -> bool {
+    let site = Location::caller();
     // SAFETY: the caller's promise.
-    unsafe { kernel::write(address, bytes, manner, Location::caller()) }.unwrap_or_else(|| {
-        host::touch(address, bytes.len(), Manner::Write, Location::caller());
+    unsafe { kernel::write(address, bytes, manner, site) }.unwrap_or_else(|| {
+        host::touch(address, bytes.len(), Manner::Write, site);
         false
     })
 }
@@ -103,7 +103,7 @@ unsafe fn write_bytes(address: usize, bytes: &[u8], manner: Manner) -> bool {
 #[track_caller]
 pub(crate) fn bulk(target: usize, source: Option<usize>, len: usize) {
     let site = Location::caller();
-    if !kernel::bulk(target, source, len, site) {
+    if !kernel::bulk(target, source, len, site) && !in_kernel() {
         source.into_iter().for_each(|source| host::touch(source, len, Manner::Read, site));
         host::touch(target, len, Manner::Write, site);
         if let Ok(region) = regions::at(target) {

@@ -11,7 +11,7 @@ use super::split::{self, State};
 use super::stacks::{FiberStack, Lease};
 use super::thread::{ANY_SITE, Current, LANES, Site, Wait, current, lanes_of};
 use super::warp::{Warp, is_same_site};
-use crate::FaultKind;
+use crate::{FaultKind, check};
 
 /// How many rounds a warp that keeps yielding runs before the next warp does.
 const ROUNDS_PER_TURN: u32 = 16;
@@ -192,6 +192,7 @@ impl<'a> Scheduler<'a> {
         if places > 1 && !all_are_anonymous {
             return Err(FaultKind::DivergentBarrier);
         }
+        check::kernel::barrier_opens();
         for warp in &mut self.warps {
             let lanes = std::mem::take(&mut warp.at_barrier);
             warp.release(lanes, votes);
@@ -205,6 +206,7 @@ impl<'a> Scheduler<'a> {
         while rounds < ROUNDS_PER_TURN && collectives < COLLECTIVES_PER_TURN {
             let warp = &mut self.warps[index];
             if warp.complete_collectives(&self.current.exchanged, || self.roster.parked_lanes(index)) {
+                check::kernel::lanes_meet(index, warp.ready);
                 collectives += 1;
             } else {
                 warp.converge();
@@ -234,7 +236,11 @@ impl<'a> Scheduler<'a> {
             CoroutineResult::Yield(wait) => wait,
         };
         if let Wait::Barrier { site, vote } = wait {
-            self.barrier.is_divergent |= !is_same_site(self.barrier.site.get_or_insert(site), site);
+            let first = *self.barrier.site.get_or_insert(site);
+            if !is_same_site(first, site) {
+                self.barrier.is_divergent = true;
+                check::kernel::note_barriers([first, site]);
+            }
             self.barrier.votes += u32::from(vote);
         }
         let rank = self.current.rank.get() as usize;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use super::cooperation::GridBarrier;
 use super::pool::{self, CORES, Job};
@@ -13,6 +13,7 @@ use super::roster::MAX_THREADS;
 use super::thread::{SINGLE, current};
 use super::{Tier, Worker, panics, shared};
 use crate::call::KernelCall;
+use crate::check::kernel as checks;
 use crate::launch::Geometry;
 use crate::memory::{KernelScope, in_kernel};
 use crate::{Dim3, FaultKind, KernelFault};
@@ -51,6 +52,7 @@ pub(super) struct Grid<'a> {
     recruits: AtomicUsize,
     fault: OnceLock<KernelFault>,
     output: Mutex<Vec<u8>>,
+    checked: Option<Arc<checks::Launch>>,
 }
 
 thread_local! {
@@ -178,6 +180,7 @@ impl<'a> Grid<'a> {
             recruits: AtomicUsize::new(0),
             fault: OnceLock::new(),
             output: Mutex::new(output),
+            checked: checks::Launch::starting(),
         }
     }
 
@@ -197,7 +200,7 @@ impl<'a> Grid<'a> {
     /// Ends the grid with a fault in the block that this worker runs.
     pub fn stop(&self, kind: FaultKind, thread: Option<Dim3>) {
         let (kernel, block) = (self.call.name().into(), Some(current().block_idx.get()));
-        self.fault.get_or_init(|| KernelFault { kernel, kind, block, thread });
+        self.fault.get_or_init(|| checks::stopped(KernelFault { kernel, kind, block, thread }));
     }
 
     /// The ranks of the next `count` blocks that no worker has.
@@ -220,6 +223,7 @@ impl Job for Grid<'_> {
         GRID.set(std::ptr::from_ref(self).cast());
         current.block_dim.set(self.block);
         current.grid_dim.set(self.shape);
+        let _watching = self.checked.as_ref().map(checks::Watching::start);
         let worker = Worker { grid: self, is_urgent, verdict: None };
         // What fails here comes before any thread, such as shared memory that finds no room.
         if let Err(payload) = catch_unwind(AssertUnwindSafe(|| self.call.run_blocks(worker))) {

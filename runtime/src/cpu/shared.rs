@@ -82,12 +82,15 @@ fn create(site: TypeId, ty: TypeId, len: usize) -> RawPtr {
         fail(FaultKind::Other(format!("no room for {len} bytes of shared memory")));
     };
     let pointer = block.ptr();
+    crate::check::kernel::share(pointer);
     VARIABLES.with_borrow_mut(|variables| variables.push(Variable { site, ty, pointer, block }));
     pointer
 }
 
 /// Zeroes the variables for the next block.
 pub(super) fn clear() {
+    // The checks must not take this for the kernel's own writes.
+    let _unseen = crate::check::kernel::Unwatched::start();
     VARIABLES.with_borrow(|variables| {
         for variable in variables {
             let cleared = fill_bytes(variable.pointer, 0, variable.block.len());

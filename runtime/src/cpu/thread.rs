@@ -180,6 +180,11 @@ pub fn grid_dim() -> Dim3 {
 }
 
 #[inline(always)]
+pub fn rank() -> u32 {
+    current().rank.get()
+}
+
+#[inline(always)]
 pub fn lane() -> u32 {
     current().rank.get() % LANES as u32
 }

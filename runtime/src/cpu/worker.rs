@@ -12,7 +12,7 @@ use super::split::{Barrier, Code, Keeper, State};
 use super::stacks::Lease;
 use super::thread::{current, successor};
 use super::{panics, shared};
-use crate::FaultKind;
+use crate::{FaultKind, check};
 
 /// A worker claims about this fraction of a grid at a time. So the blocks of a grid that a GPU
 /// would hold all at once are claimed singly, and can wait for each other.
@@ -46,7 +46,7 @@ impl Worker<'_> {
     /// Whether the kernel may run as more than one section.
     #[doc(hidden)]
     pub fn can_split(&self) -> bool {
-        self.tiers().is_some()
+        self.tiers().is_some() && !check::is_on()
     }
 
     #[doc(hidden)]
@@ -94,6 +94,7 @@ impl Worker<'_> {
                 }
                 shared::clear();
                 current().block_idx.set(index);
+                check::kernel::block_starts();
                 scheduler.run_block()?;
                 index = successor(index, self.grid.shape);
             }

@@ -111,6 +111,7 @@ impl DeviceState {
     /// Takes over a fault that a GPU kernel has recorded.
     pub fn poll_fault(&self) {
         if let Some(fault) = self.gpu().and_then(Gpu::kernels_if_used).and_then(GpuKernels::take_fault) {
+            crate::check::kernel::fault_on_gpu(&fault, None);
             self.health.fail(fault.into());
         }
     }

@@ -10,7 +10,7 @@ use super::operators::Primitive;
 use crate::describe::never;
 use crate::memory::{
     Access, ArrayCell, Elements, Integer, MemoryCell, Origin, Pointer, PointerCell, RawPtr, ReadWrite,
-    Storable,
+    Storable, store,
 };
 
 /// Brings the methods into scope, but no names.
@@ -195,13 +195,14 @@ impl<C: MemoryCell> DerefMut for Modified<'_, C> {
 
 /// Ends a compound assignment.
 pub trait Commit {
+    #[track_caller]
     fn commit(self);
 }
 
 impl<C: MemoryCell> Commit for Modified<'_, C> {
     #[inline(always)]
     fn commit(self) {
-        self.0.overwrite(self.1);
+        store(self.0, self.1);
     }
 }
 
@@ -212,19 +213,22 @@ impl<T> Commit for &mut T {
 
 pub trait CellPlace: MemoryCell + Sized {
     #[inline(always)]
+    #[track_caller]
     fn __load(&self) -> Self::Value {
         self.get()
     }
 
     #[inline(always)]
+    #[track_caller]
     fn __store(&self, value: Self::Value)
     where
         Self::Access: Writable,
     {
-        self.overwrite(value);
+        store(self, value);
     }
 
     #[inline(always)]
+    #[track_caller]
     fn __modify(&self) -> Modified<'_, Self>
     where
         Self::Access: Writable,
@@ -233,11 +237,13 @@ pub trait CellPlace: MemoryCell + Sized {
     }
 
     #[inline(always)]
+    #[track_caller]
     fn __view(&self) -> CopyOfValueInMemory<Self::Value> {
         CopyOfValueInMemory(self.get())
     }
 
     #[inline(always)]
+    #[track_caller]
     fn __view_mut(&self) -> CopyOfValueInMemory<Self::Value> {
         CopyOfValueInMemory(self.get())
     }
@@ -248,6 +254,7 @@ impl<C: MemoryCell> CellPlace for C {}
 /// A cell that holds a number or a pointer. Other cells may have methods of their own in host code.
 pub trait ScalarPlace: MemoryCell {
     #[inline(always)]
+    #[track_caller]
     fn __view_scalar(&self) -> CopyOfValueInMemory<Self::Value> {
         CopyOfValueInMemory(self.get())
     }

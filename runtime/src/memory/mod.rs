@@ -27,6 +27,7 @@ mod tests;
 pub use crate::lang::twins::functions::{sizeof, text, zeroed};
 pub use block::{Block, DeviceSlot, MAX_BLOCK_BYTES, device_slots, device_slots_version};
 pub use bulk::{copy_bytes, fill_bytes};
+pub(crate) use cell::store;
 pub use cell::{
     Access, ArrayCell, Cell, CellOf, MemoryCell, PointerCell, ReadOnly, ReadWrite, Scalar, Storable, Void,
     sizeof, zeroed,

@@ -113,8 +113,11 @@ impl<T: Storable, A: Access> Pointer<T, A> {
     }
 
     /// Fills a slice with the values from here on.
+    #[track_caller]
     pub fn read_into(self, values: &mut [T]) -> Result<(), Fault> {
-        self.cells(values.len())?.iter().zip(values).for_each(|(cell, value)| *value = cell.get());
+        for (cell, value) in self.cells(values.len())?.iter().zip(values) {
+            *value = cell.get();
+        }
         Ok(())
     }
 
@@ -134,8 +137,11 @@ impl<T: Storable> PtrMut<T> {
     }
 
     /// Writes a slice's values from here on.
+    #[track_caller]
     pub fn write_from(self, values: &[T]) -> Result<(), Fault> {
-        self.cells(values.len())?.iter().zip(values).for_each(|(cell, value)| cell.set(*value));
+        for (cell, value) in self.cells(values.len())?.iter().zip(values) {
+            cell.set(*value);
+        }
         Ok(())
     }
 }

@@ -85,6 +85,10 @@ impl StreamName {
         StreamName { id: queue.id, device: queue.device.ordinal, kind: queue.kind }
     }
 
+    pub fn in_prose(self) -> String {
+        if self.kind == Kind::Legacy { format!("the {self}") } else { self.to_string() }
+    }
+
     /// Whether the legacy default stream orders its work after the earlier work of `other`.
     pub fn follows(self, other: StreamName) -> bool {
         self.device == other.device

@@ -54,7 +54,7 @@ impl Kernel {
             #preamble
             __worker.run(&[&|__batch: ::cuport::cpu::split::Batch<'_>| {
                 #(#prologue)*
-                __batch.each_run(#inline |__run| #threads)
+                __batch.each_run_of_whole(#inline |__run| #threads)
             }])
         };
         Output { plan: plan.into_tokens(), code, needs_whole: false }
@@ -182,7 +182,8 @@ impl Kernel {
         let (body, inline) = (finish(self.for_cpu(first)), inline());
         if rows.is_empty() {
             let is_watchful = summary.has_unknown_call && !in_lockstep;
-            return code!(__run.each::<#is_watchful, #outcome>(#inline |__position| { #body }));
+            let each = if form == Form::Whole { code!(each_of_whole) } else { code!(each) };
+            return code!(__run.#each::<#is_watchful, #outcome>(#inline |__position| { #body }));
         }
         let Imports { per_run: mut elements, mut per_thread, .. } =
             self.imports(&mentioned, &BTreeSet::new());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Stmt};
 
@@ -46,12 +46,16 @@ pub(super) fn call<const N: usize>(function: TokenStream, arguments: [Expr; N]) 
 
 /// `(*expr)`.
 pub(super) fn dereferenced(expr: Expr) -> Expr {
-    let star = syn::Token![*](proc_macro2::Span::mixed_site());
+    dereferenced_at(Span::mixed_site(), expr)
+}
+
+fn dereferenced_at(span: Span, expr: Expr) -> Expr {
+    let star = syn::Token![*](span);
     let place =
         Expr::Unary(syn::ExprUnary { attrs: Vec::new(), op: syn::UnOp::Deref(star), expr: Box::new(expr) });
     Expr::Paren(syn::ExprParen {
         attrs: Vec::new(),
-        paren_token: syn::token::Paren(star.span),
+        paren_token: syn::token::Paren(Span::mixed_site()),
         expr: Box::new(place),
     })
 }
@@ -123,10 +127,14 @@ impl VisitMut for Finder<'_> {
             let pointer = Expr::Verbatim(code!(&#pointer));
             // Safe, since the row's ends are elements of this variable, which is the same for the whole run.
             let known = Expr::Verbatim(code!(unsafe { __rows.known(#row, __position) }));
-            *expr = dereferenced(call(
-                code!(::cuport::cpu::split::cell),
-                [pointer, known, take(&mut element.index)],
-            ));
+            // The call and the `*` stand where the brackets did, so that reports have the user's line.
+            let (span, index) = (element.bracket_token.span.join(), take(&mut element.index));
+            let mut cell =
+                call(quote::quote_spanned!(span=> ::cuport::cpu::split::cell), [pointer, known, index]);
+            if let Expr::Call(cell) = &mut cell {
+                cell.paren_token = syn::token::Paren(span);
+            }
+            *expr = dereferenced_at(span, cell);
             return;
         }
         visit_mut::visit_expr_mut(self, expr);

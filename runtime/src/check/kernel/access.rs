@@ -133,7 +133,7 @@ impl Watch {
     #[inline(always)]
     fn begin(&self, route: &Route, address: usize, len: usize) -> Access<'static> {
         let (offset, stamp) =
-            (address - route.base, self.now | u64::from(thread::lane()) << RANK_SHIFT | route.bits);
+            (address - route.base, self.now | u64::from(thread::rank()) << RANK_SHIFT | route.bits);
         // SAFETY: the watch keeps its views.
         let (view, touched) = unsafe { (&*route.view, route.touched.as_ref()) };
         touched.into_iter().for_each(|touched| touched.add_piece(offset, len));

@@ -83,7 +83,7 @@ impl Watch {
             return;
         }
         report::problem(Problem::AbsentLane, [line; 2], || {
-            let thread = self.launch.describe_thread(thread::lane() as usize, thread::block_idx());
+            let thread = self.launch.describe_thread(thread::rank() as usize, thread::block_idx());
             vec![
                 "shuffle from a lane that takes no part, which gives an undefined value".into(),
                 format!("{thread} asks lane {source}, but the lanes that came are {group:#010x}, at {line}"),
@@ -131,7 +131,8 @@ impl Race {
 impl Launch {
     pub(super) fn describe(&self) -> String {
         let work = self.operation.work;
-        let stream = self.operation.stream.map(|stream| format!(" on {stream}")).unwrap_or_default();
+        let stream =
+            self.operation.stream.map(|stream| format!(" on {}", stream.in_prose())).unwrap_or_default();
         format!("in {work}{stream}, launched at {}", Line::of(work.site))
     }
 

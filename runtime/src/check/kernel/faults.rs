@@ -7,6 +7,7 @@ use super::watch::Watch;
 use crate::check::is_on;
 use crate::check::origins::Line;
 use crate::check::report::{self, Problem};
+use crate::observe::Site;
 use crate::{FaultKind, KernelFault};
 
 /// The caller's access is about to fault.
@@ -23,15 +24,9 @@ pub(crate) fn note_panic(place: &Location<'_>) {
     });
 }
 
-/// Threads of the running block wait at this barrier, and perhaps others elsewhere.
-#[inline(always)]
-pub(crate) fn note_barrier(file: &'static str, line: u32) {
-    let line = Line { file, line };
-    if_on(move |watch| {
-        if !watch.fault_lines.contains(&line) {
-            watch.fault_lines.push(line);
-        }
-    });
+/// Threads of the running block wait at both of these.
+pub(crate) fn note_barriers(sites: [Site; 2]) {
+    if_on(|watch| watch.fault_lines = sites.map(Line::of).into());
 }
 
 /// A kernel on a GPU has faulted on this line.

@@ -15,7 +15,7 @@ use std::cell::Cell;
 use std::panic::Location;
 use std::sync::Arc;
 
-pub(crate) use faults::{fault_on_gpu, note_barrier, note_fault, note_panic};
+pub(crate) use faults::{fault_on_gpu, note_barriers, note_fault, note_panic};
 pub(crate) use launch::Launch;
 pub(super) use launch::observe;
 pub(super) use shadow::Shadow;
@@ -64,6 +64,22 @@ impl Drop for Watching {
         WATCH.set(std::ptr::null_mut());
         // SAFETY: `start` leaked the box, and nothing can find it any more.
         unsafe { Box::from_raw(self.0) }.hand_in();
+    }
+}
+
+/// While it lives, this thread's accesses are nobody's.
+pub(crate) struct Unwatched(*mut Watch);
+
+impl Unwatched {
+    #[inline]
+    pub fn start() -> Option<Unwatched> {
+        is_on().then(|| Unwatched(WATCH.replace(std::ptr::null_mut())))
+    }
+}
+
+impl Drop for Unwatched {
+    fn drop(&mut self) {
+        WATCH.set(self.0);
     }
 }
 
@@ -158,6 +174,7 @@ pub(crate) fn absent_lane(source: u32, group: u32) {
 }
 
 /// This worker has ended the grid.
-pub(crate) fn stopped(fault: &KernelFault) {
-    if_on(|watch| watch.report_fault(fault));
+pub(crate) fn stopped(fault: KernelFault) -> KernelFault {
+    if_on(|watch| watch.report_fault(&fault));
+    fault
 }

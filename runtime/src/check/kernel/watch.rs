@@ -133,7 +133,6 @@ impl Watch {
     pub fn open_barrier(&mut self) {
         self.next_epoch();
         self.barrier = self.now;
-        self.fault_lines.clear();
     }
 
     pub fn join_lanes(&mut self, warp: usize, lanes: u32) {
@@ -150,7 +149,7 @@ impl Watch {
                 .for_each(|view| self.look_for_host_flag(view));
         }
         self.note_fence();
-        self.join_lanes(thread::lane() as usize / LANES, lanes);
+        self.join_lanes(thread::rank() as usize / LANES, lanes);
     }
 
     /// Memory that the host sees holds a flag if it is volatile, or if a kernel that fences updates it atomically.

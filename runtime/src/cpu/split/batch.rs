@@ -7,6 +7,7 @@ use std::cell::Cell;
 use super::{Element, Rows, State};
 use crate::Dim3;
 use crate::builtins::{self, Uint3};
+use crate::check;
 use crate::cpu::roster::{MAX_THREADS, Span, States};
 use crate::cpu::thread::{LANES, current};
 
@@ -30,8 +31,15 @@ impl Drop for Culprit {
 }
 
 impl Batch<'_> {
+    /// For a section of a split kernel. Checked launches are not split, and saying so removes the checks' tests.
     #[inline(always)]
     pub fn each_run(self, code: impl Fn(Run<'_>)) {
+        assert!(!check::is_on());
+        self.each_run_of_whole(code);
+    }
+
+    #[inline(always)]
+    pub fn each_run_of_whole(self, code: impl Fn(Run<'_>)) {
         let current = current();
         let (block_idx, block_dim, grid_dim) =
             (current.block_idx.get(), current.block_dim.get(), current.grid_dim.get());
@@ -112,6 +120,12 @@ impl Run<'_> {
         }
     }
 
+    /// The same for a whole kernel, with a loop of its own for checked launches so that the other has no tests.
+    #[inline(always)]
+    pub fn each_of_whole<const IS_WATCHFUL: bool, O: Outcome>(self, code: impl Fn(Position) -> O + Copy) {
+        if check::is_on() { self.each::<true, O>(code) } else { self.each::<IS_WATCHFUL, O>(code) }
+    }
+
     /// Takes each thread through `code`, without its checks of `elements` if they are in reach for all.
     #[inline(always)]
     pub fn each_with_rows<const N: usize, O: Outcome>(
@@ -119,7 +133,7 @@ impl Run<'_> {
         elements: impl Fn(Position) -> [Element; N],
         code: impl Fn(Position, Rows<N>) -> O,
     ) {
-        let rows = match self.is_trusted {
+        let rows = match self.is_trusted && !check::is_on() {
             true => Rows::between(elements(self.first), elements(self.at(self.len - 1)), self.len - 1),
             false => None,
         };
@@ -130,7 +144,12 @@ impl Run<'_> {
             ),
             None => self.each::<false, O>(
                 #[inline(always)]
-                |position| code(position, Rows::UNKNOWN),
+                |position| {
+                    if check::is_on() {
+                        current().rank.set(position.rank as u32);
+                    }
+                    code(position, Rows::UNKNOWN)
+                },
             ),
         }
     }

@@ -70,6 +70,7 @@ pub struct Known(Option<usize>);
 
 /// The cell at an index.
 #[inline(always)]
+#[track_caller]
 pub fn cell<T: Storable, A: Access>(
     pointer: &Pointer<T, A>,
     known: Known,
