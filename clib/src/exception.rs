@@ -10,7 +10,7 @@ use cuport::memory::{Local, Pointer, PtrMut, RawPtr};
 use crate::Object;
 
 /// The thrown object, alive as long as it is in flight or being handled.
-struct Thrown {
+pub(crate) struct Thrown {
     ty: TypeId,
     object: RawPtr,
     destroy: fn(RawPtr),
@@ -39,7 +39,7 @@ fn terminate(reason: &str) -> ! {
     std::process::abort()
 }
 
-fn raise(thrown: Arc<Thrown>, name: &str) -> ! {
+pub(crate) fn raise(thrown: Arc<Thrown>, name: &str) -> ! {
     if OPEN_TRY_BLOCKS.get() == 0 {
         terminate(&format!("after throwing an instance of '{name}'"));
     }
@@ -57,9 +57,13 @@ pub fn throw<T: Object>(object: T) -> ! {
     )
 }
 
+pub(crate) fn being_handled() -> Option<Arc<Thrown>> {
+    BEING_HANDLED.with_borrow(|handled| handled.last().cloned())
+}
+
 /// `throw;`
 pub fn rethrow() -> ! {
-    match BEING_HANDLED.with_borrow(|handled| handled.last().cloned()) {
+    match being_handled() {
         Some(thrown) => raise(thrown, "a rethrown exception"),
         None => terminate("without an active exception"),
     }

@@ -25,6 +25,13 @@ impl<T: Object> Scoped<T> {
         self.local.ptr()
     }
 
+    /// Owns a new object, in place of one that was handed over.
+    pub fn adopt(&self, object: T) -> PtrMut<T> {
+        self.ptr().write(object);
+        self.is_owner.set(true);
+        self.ptr()
+    }
+
     /// Hands the object over to the caller, undestroyed.
     pub fn disown(&self) -> T {
         self.is_owner.set(false);

@@ -13,11 +13,22 @@
 
 /* What `new` and `delete` become. The array forms remember their length, for destructors. */
 RUST("allocate($0)") void *__cuport_new(unsigned long bytes);
+RUST("malloc($0)") void *__cuport_try_new(unsigned long bytes);
 RUST("free($0)") void __cuport_delete(const void *object);
 RUST("allocation_size($0)") unsigned long __cuport_allocation_size(const void *object);
 
 /* How the destructor of a static local is registered. */
 RUST("atexit($0)") int __cuport_at_exit(void (*)(void));
+
+/* What a `thread_local` variable becomes: zeroed bytes for each thread, under a key. */
+RUST("thread_variable($0, $1)") void *__cuport_thread_variable(const void *key, unsigned long bytes);
+RUST("is_first_on_thread($0) as i32") int __cuport_is_first_on_thread(const void *key);
+RUST("at_thread_exit($0)") void __cuport_at_thread_exit(void (*)(void));
+
+/* What `long double`, its literals and x86's `rdtsc` become. */
+struct RUST("LongDouble") __cuport_long_double { __int128 bits; };
+RUST("LongDouble::parse($s0)") struct __cuport_long_double __cuport_long_double_literal(const char *digits);
+RUST("cycle_count()") unsigned long __cuport_cycles(void);
 
 /* What the translator calls where control cannot come, and where `__CUDA_ARCH__` matters. */
 #ifdef __CUDACC__

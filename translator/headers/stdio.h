@@ -29,6 +29,7 @@ RUST("fscanf!($0, $s1, $outs)") int fscanf(FILE *, const char *, ...);
 RUST("sscanf!($s0, $s1, $outs)") int sscanf(const char *, const char *, ...);
 RUST("vfprintf(stdout(), $s0, $1)") int vprintf(const char *, va_list);
 RUST("vfprintf($0, $s1, $2)") int vfprintf(FILE *, const char *, va_list);
+RUST("vasprintf($out0, $s1, $2)") int vasprintf(char **, const char *, va_list);
 RUST("vsnprintf($0, u64::MAX, $s1, $2)") int vsprintf(char *, const char *, va_list);
 RUST("vsnprintf($0, $1, $s2, $3)") int vsnprintf(char *, size_t, const char *, va_list);
 

@@ -33,6 +33,7 @@ RUST("strtol($0, $out1, $2)") long long strtoll(const char *, char **, int);
 RUST("strtoul($0, $out1, $2)") unsigned long strtoul(const char *, char **, int);
 RUST("strtoul($0, $out1, $2)") unsigned long long strtoull(const char *, char **, int);
 RUST("strtod($0, $out1)") double strtod(const char *, char **);
+RUST("strtold($0, $out1)") long double strtold(const char *, char **);
 RUST("strtof($0, $out1)") float strtof(const char *, char **);
 
 RUST("rand()") int rand(void);

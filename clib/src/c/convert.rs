@@ -4,6 +4,7 @@ use cuport::memory::{Out, Ptr, PtrMut};
 use cuport::printf::Text;
 
 use super::errno::errno;
+use super::long_double::LongDouble;
 use super::numeral::{Real, Whole, slice};
 
 /// C's `atoi`.
@@ -56,6 +57,13 @@ pub fn strtoul(text: Ptr<i8>, end: impl Out<PtrMut<i8>>, radix: i32) -> u64 {
 pub fn strtod(text: Ptr<i8>, end: impl Out<PtrMut<i8>>) -> f64 {
     real(text, end)
         .map_or(0.0, |real| if real.exceeds_double() { out_of_range(real.double) } else { real.double })
+}
+
+/// C's `strtold`.
+pub fn strtold(text: Ptr<i8>, mut end: impl Out<PtrMut<i8>>) -> LongDouble {
+    let (value, length) = LongDouble::read(&mut |at| (text + at).read() as u8).unwrap_or((0.into(), 0));
+    end.put(text.cast_mut() + length);
+    value
 }
 
 /// C's `strtof`.

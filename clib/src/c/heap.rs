@@ -3,6 +3,7 @@
 use cuport::memory::{AnyPtr, Block, Out, PtrMut, Space, Void, copy_bytes};
 
 use super::errno::errno;
+use crate::cpp::errors::throw_standard;
 use crate::support::checked;
 
 /// C's `malloc`.
@@ -14,11 +15,13 @@ pub fn malloc(bytes: u64) -> PtrMut<Void> {
     PtrMut::from_raw(block.leak())
 }
 
-/// C++'s `operator new`. Running out of memory ends the program.
+/// C++'s `operator new`. It throws when there is no memory.
 #[track_caller]
 pub fn allocate(bytes: u64) -> PtrMut<Void> {
     let memory = malloc(bytes);
-    assert!(!memory.is_null(), "std::bad_alloc: no memory for {bytes} bytes");
+    if memory.is_null() {
+        throw_standard("bad_alloc", &format!("no memory for {bytes} bytes"));
+    }
     memory
 }
 

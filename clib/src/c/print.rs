@@ -1,8 +1,9 @@
 //! The `printf` family beyond standard output.
 
-use cuport::memory::PtrMut;
+use cuport::memory::{Out, PtrMut};
 use cuport::printf::{Argument, Text, format};
 
+use super::heap::allocate;
 use super::stdio::{CFile, write_bytes};
 use crate::support::store_text;
 
@@ -55,6 +56,15 @@ fn remaining(list: PtrMut<u64>) -> Vec<Argument<'static>> {
 /// C's `vfprintf` and `vprintf`.
 pub fn vfprintf(file: PtrMut<CFile>, template: impl Text, list: PtrMut<u64>) -> i32 {
     print_to_file(file, template, &remaining(list))
+}
+
+/// GNU's `vasprintf`.
+pub fn vasprintf(mut result: impl Out<PtrMut<i8>>, template: impl Text, list: PtrMut<u64>) -> i32 {
+    let bytes = format(&template.to_bytes(), &remaining(list));
+    let text = allocate(bytes.len() as u64 + 1).cast();
+    store_text(text, &bytes);
+    result.put(text);
+    bytes.len() as i32
 }
 
 /// C's `vsnprintf` and `vsprintf`.

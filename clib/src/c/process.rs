@@ -39,6 +39,7 @@ pub fn run(main: fn(i32, PtrMut<PtrMut<i8>>) -> i32) -> ! {
 
 /// C's `exit`: runs the handlers of [`atexit`], last first, and flushes every file.
 pub fn exit(status: i32) -> ! {
+    crate::cpp::thread_variables::destroy_thread_variables();
     let next_handler = || lock(&EXIT_HANDLERS).pop();
     while let Some(handler) = next_handler() {
         handler();

@@ -5,6 +5,7 @@ use cuport::printf::Text;
 
 use super::channel::{self, Channel};
 use super::ctype::is_space;
+use super::long_double::LongDouble;
 use super::numeral::{Real, Whole};
 use super::stdio::{CFile, EOF, fileno};
 use crate::support::store_bytes;
@@ -69,7 +70,7 @@ pub fn scan_text(text: impl Text, format: impl Text, targets: &mut [&mut dyn Tar
 struct Conversion<'a> {
     is_stored: bool,
     width: Option<usize>,
-    /// The size of an integer target; a floating-point one is a `double` if this is 8.
+    /// The size of an integer target; a floating-point one is a `double` if this is 8, and long if 16.
     size: usize,
     letter: u8,
     /// What stands between the brackets of `%[...]`.
@@ -88,7 +89,8 @@ impl<'a> Conversion<'a> {
                         Some(tens.saturating_add((digit - b'0').into())).filter(|&width| width > 0);
                 }
                 b'h' => conversion.size = (conversion.size / 2).max(1),
-                b'l' | b'L' | b'q' | b'j' | b'z' | b't' => conversion.size = 8,
+                b'l' | b'q' | b'j' | b'z' | b't' => conversion.size = 8,
+                b'L' => conversion.size = 16,
                 letter => conversion.letter = letter,
             }
         }
@@ -132,6 +134,11 @@ impl<'a> Conversion<'a> {
         }
         let ahead = &mut |at| if at < limit { input.peek(at).unwrap_or(0) } else { 0 };
         let (bits, size, length) = match self.letter.to_ascii_lowercase() {
+            b'a' | b'e' | b'f' | b'g' if self.size == 16 => {
+                let (value, length) = LongDouble::read(ahead)?;
+                input.advance(length);
+                return Some((value.to_bytes(), length));
+            }
             b'a' | b'e' | b'f' | b'g' => {
                 let real = Real::read(ahead)?;
                 let bits = if self.size == 8 { real.double.to_bits() } else { real.single.to_bits().into() };
@@ -157,7 +164,7 @@ impl<'a> Conversion<'a> {
             _ => return None,
         };
         input.advance(length);
-        Some((bits.to_le_bytes()[..size].to_vec(), length))
+        Some((bits.to_le_bytes()[..size.min(8)].to_vec(), length))
     }
 }
 
@@ -175,7 +182,7 @@ fn scan(input: &mut Channel, mut format: &[u8], targets: &mut [&mut dyn Target])
         match conversion {
             None if is_space(byte) => {}
             Some(Conversion { letter: b'n', is_stored, size, .. }) => {
-                is_stored.then(|| store(&consumed.to_le_bytes()[..size]));
+                is_stored.then(|| store(&consumed.to_le_bytes()[..size.min(8)]));
             }
             _ if input.peek(0).is_none() => return if assigned == 0 { EOF } else { assigned },
             None | Some(Conversion { letter: b'%', .. }) => {

@@ -131,3 +131,12 @@ pub fn nanosleep(duration: Ptr<TimeSpec>, _remaining: impl Out<TimeSpec>) -> i32
     std::thread::sleep(Duration::new(seconds as u64, rest as u32));
     0
 }
+
+/// x86's `rdtsc`. Other processors count nanoseconds.
+pub fn cycle_count() -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it touches no memory.
+    return unsafe { std::arch::x86_64::_rdtsc() };
+    #[cfg(not(target_arch = "x86_64"))]
+    return crate::cpp::chrono::steady_clock_now() as u64;
+}

@@ -244,6 +244,16 @@ impl<T: RealNumber> NormalCell<T> {
     pub fn reset(&self) {
         self.has_spare.set(false);
     }
+
+    /// `mean()`.
+    pub fn mean(&self) -> T {
+        self.mean.get()
+    }
+
+    /// `stddev()`.
+    pub fn deviation(&self) -> T {
+        self.deviation.get()
+    }
 }
 
 /// `std::lognormal_distribution`.

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use cuport::memory::{MemoryCell, PtrMut};
 use cuport::prelude::Storable;
 
+use super::vector::Vector;
 use crate::Object;
 
 /// A source of evenly spread integers.
@@ -49,6 +50,36 @@ macro_rules! engine {
             }
         }
     };
+}
+
+/// `seed_seq::generate`, as the C++ standard defines it, for at least two words.
+fn spread(seeds: Vector<u32>, count: usize) -> Vec<u32> {
+    let (mut words, given) = (vec![0x8b8b_8b8b_u32; count], seeds.len as usize);
+    let gap = [(623, 11), (68, 7), (39, 5), (7, 3)].iter().find(|step| count >= step.0);
+    let gap = gap.map_or((count - 1) / 2, |step| step.1);
+    let (rounds, mix) = (count.max(given + 1), |word: u32| word ^ word >> 27);
+    for step in 0..rounds + count {
+        let near = (count - gap) / 2;
+        let [here, near, far, last] = [0, near, near + gap, count - 1].map(|ahead| (step + ahead) % count);
+        if step < rounds {
+            let first = mix(words[here] ^ words[near] ^ words[last]).wrapping_mul(1_664_525);
+            let second = first.wrapping_add(match step {
+                0 => given as u32,
+                _ if step <= given => (seeds.data + (step - 1)).read().wrapping_add(here as u32),
+                _ => here as u32,
+            });
+            words[near] = words[near].wrapping_add(first);
+            words[far] = words[far].wrapping_add(second);
+            words[here] = second;
+        } else {
+            let first = mix(words[here].wrapping_add(words[near]).wrapping_add(words[last]))
+                .wrapping_mul(1_566_083_941);
+            words[near] ^= first;
+            words[far] ^= first.wrapping_sub(here as u32);
+            words[here] = first.wrapping_sub(here as u32);
+        }
+    }
+    words
 }
 
 /// The parameters of a Mersenne twister, under the letters of the C++ standard.
@@ -106,6 +137,14 @@ macro_rules! twister {
             /// An engine with this seed.
             pub fn new(seed: u64) -> Self {
                 $name { words: $parameters.seeded(seed), position: 0 }
+            }
+
+            /// An engine seeded by a `seed_seq` of these numbers.
+            pub fn from_seeds(seeds: Vector<u32>) -> Self {
+                let width = $parameters.w as usize / 32;
+                let halves = spread(seeds, $words * width);
+                let word = |at: usize| halves[at * width..][..width].iter().rfold(0, |high, &low| high << 32 | u64::from(low));
+                $name { words: std::array::from_fn(word), position: 0 }
             }
         }
 
@@ -167,6 +206,11 @@ macro_rules! minstd {
             /// An engine with this seed.
             pub fn new(seed: u64) -> Self {
                 $name { state: (seed % MINSTD_MODULUS).max(1) }
+            }
+
+            /// An engine seeded by a `seed_seq` of these numbers.
+            pub fn from_seeds(seeds: Vector<u32>) -> Self {
+                Self::new(spread(seeds, 4)[3].into())
             }
         }
 

@@ -6,11 +6,14 @@
 pub mod chrono;
 pub mod distribution;
 pub mod engine;
+pub mod errors;
 pub mod hash;
+pub mod nodes;
 pub mod stream;
 pub mod string;
 pub mod sync;
 pub mod thread;
+pub mod thread_variables;
 pub mod utility;
 pub mod vector;
 

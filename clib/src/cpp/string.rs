@@ -9,15 +9,17 @@ use cuport::memory::{
 };
 use cuport::printf::{Argument, Text, format};
 
+use super::errors::throw_standard;
 use super::vector::Vector;
 use crate::Object;
+use crate::c::long_double::LongDouble;
 use crate::c::numeral::{Real, Whole, slice};
 use crate::cpp::PointsTo;
 use crate::support::{load_bytes, store_bytes};
 
 const NOT_FOUND: u64 = u64::MAX;
 
-/// `std::string`. A position beyond the end, for which C++ throws, ends the program.
+/// `std::string`.
 #[derive(Clone, Copy, Debug, Storable)]
 #[storable(cell = CppStringCell)]
 pub struct CppString {
@@ -124,6 +126,11 @@ impl<A: Access> CppStringCell<A> {
         self.bytes.len().saturating_sub(1)
     }
 
+    /// `capacity()`.
+    pub fn capacity(&self) -> u64 {
+        self.bytes.capacity().saturating_sub(1).max(15)
+    }
+
     /// `empty()`.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
@@ -152,21 +159,31 @@ impl<A: Access> CppStringCell<A> {
     /// A pointer to a character that must exist.
     #[track_caller]
     pub fn at(&self, index: u64) -> PtrMut<i8> {
-        assert!(index < self.len(), "std::out_of_range: no character {index} in a string of {}", self.len());
+        if index >= self.len() {
+            let message =
+                format!("basic_string::at: __n (which is {index}) >= this->size() (which is {})", self.len());
+            throw_standard("out_of_range", &message);
+        }
         self.begin() + index
     }
 
     /// How many of `count` characters from `start` exist.
     #[track_caller]
-    fn available(&self, start: u64, count: u64) -> u64 {
-        assert!(start <= self.len(), "std::out_of_range: no position {start} in a string of {}", self.len());
-        count.min(self.len() - start)
+    fn available(&self, start: u64, count: u64, operation: &str) -> u64 {
+        let len = self.len();
+        if start > len {
+            let message = format!(
+                "basic_string::{operation}: __pos (which is {start}) > this->size() (which is {len})"
+            );
+            throw_standard("out_of_range", &message);
+        }
+        count.min(len - start)
     }
 
     /// `substr(start, count)`.
     #[track_caller]
     pub fn substr(&self, start: u64, count: u64) -> CppString {
-        CppString::new(characters(self.c_str() + start, self.available(start, count)))
+        CppString::new(characters(self.c_str() + start, self.available(start, count, "substr")))
     }
 
     fn stands_at(&self, wanted: &[u8], start: u64) -> bool {
@@ -220,7 +237,7 @@ impl CppStringCell {
     /// Every change comes down to this.
     #[track_caller]
     fn splice(&self, start: u64, count: u64, replacement: &[u8]) {
-        let count = self.available(start, count);
+        let count = self.available(start, count, "replace");
         if self.bytes.is_empty() {
             // As much as libstdc++ keeps within the object.
             self.bytes.reserve((replacement.len() as u64).max(15) + 1);
@@ -277,6 +294,13 @@ pub trait StringEdit: PointsTo<CppString> {
         this
     }
 
+    /// `erase(start, count)`.
+    #[track_caller]
+    fn erase_at(self, start: u64, count: u64) -> PtrMut<CppString> {
+        let this = self.target();
+        this.replace(start, this.available(start, count, "erase"), "")
+    }
+
     /// `append(text)` and `+=`.
     fn append(self, text: impl Characters) -> PtrMut<CppString> {
         let this = self.target();
@@ -318,6 +342,8 @@ impl<A: Access> Elements for CppStringCell<A> {
 pub fn range_message(container: impl Text, index: u64, size: u64) -> CppString {
     let template: &[u8] = match &*container.to_bytes() {
         b"array" => b"array::at: __n (which is %zu) >= _Nm (which is %zu)",
+        b"deque" => b"deque::_M_range_check: __n (which is %zu)>= this->size() (which is %zu)",
+        b"string_view" => b"basic_string_view::substr: __pos (which is %zu) > __size (which is %zu)",
         _ => b"vector::_M_range_check: __n (which is %zu) >= this->size() (which is %zu)",
     };
     CppString::new(format(template, &[index.into(), size.into()]))
@@ -355,6 +381,14 @@ numerals! {
     u64, "%lu", Whole::read, |whole: Whole| whole.unsigned().ok();
     f32, "%f", read_real, |real: Real| (!real.exceeds_single()).then_some(real.single);
     f64, "%f", read_real, |real: Real| (!real.exceeds_double()).then_some(real.double);
+}
+
+impl Numeral for LongDouble {
+    const FORMAT: &str = "%Lf";
+
+    fn parse(text: &[u8], _radix: u32) -> Option<(Option<Self>, usize)> {
+        LongDouble::read(&mut slice(text)).map(|(value, length)| (Some(value), length))
+    }
 }
 
 /// `std::to_string`.

@@ -3,6 +3,7 @@
 //! Their state is in cells, and one lock for the whole process puts all changes in order.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use cuport::memory::{Access, MemoryCell, Out, PtrMut};
 use cuport::prelude::Storable;
@@ -22,10 +23,12 @@ pub fn thread_fence_on_host() {
     std::sync::atomic::fence(std::sync::atomic::Ordering::SeqCst);
 }
 
-/// Changes the count of a shared pointer, and gives the new one.
+/// Changes the count of a shared pointer, unless that has reached zero, and gives the new one.
 pub fn add_to_count(count: PtrMut<i64>, change: i64) -> i64 {
     let _order = lock(&ORDER);
-    count.write(count.read() + change);
+    if count.read() != 0 {
+        count.write(count.read() + change);
+    }
     count.read()
 }
 
@@ -144,5 +147,14 @@ impl CppConditionCell {
         mutex.unlock();
         drop(wait_while(lock(&ORDER), || self.notifications.get() == seen));
         mutex.lock();
+    }
+
+    /// The same for at most this long. Gives whether there was a notification.
+    pub fn wait_for(&self, mutex: PtrMut<CppMutex>, seconds: f64) -> bool {
+        let (seen, limit) = (self.notifications.get(), Duration::from_secs_f64(seconds.clamp(0.0, 1e9)));
+        mutex.unlock();
+        drop(CHANGED.wait_timeout_while(lock(&ORDER), limit, |()| self.notifications.get() == seen));
+        mutex.lock();
+        self.notifications.get() != seen
     }
 }

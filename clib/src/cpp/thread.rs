@@ -10,6 +10,7 @@ use std::thread::{Builder, JoinHandle};
 use cuport::Storable;
 use cuport::memory::{Access, FnPtr, MemoryCell, PtrMut, Void, zeroed};
 
+use super::thread_variables::destroy_thread_variables;
 use crate::Object;
 use crate::c::process::abort;
 use crate::support::lock;
@@ -48,7 +49,11 @@ impl CppThread {
         let id = new_id();
         let start = move || {
             CURRENT_ID.set(id);
-            catch_unwind(AssertUnwindSafe(|| function(id))).unwrap_or_else(|_| abort());
+            let run = || {
+                function(id);
+                destroy_thread_variables();
+            };
+            catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| abort());
         };
         // The new thread may detach itself at once.
         let mut running = lock(&RUNNING);

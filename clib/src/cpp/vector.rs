@@ -7,6 +7,7 @@ use cuport::memory::{
 };
 use cuport::prelude::Storable;
 
+use super::errors::throw_standard;
 use crate::c::heap::{allocate, free};
 use crate::support::checked;
 use crate::{Object, Scoped};
@@ -27,6 +28,12 @@ impl<T: Object> Vector<T> {
     #[expect(clippy::new_without_default, reason = "`Object::construct` plays that part")]
     pub fn new() -> Self {
         zeroed()
+    }
+
+    /// An empty vector with room for this many elements.
+    #[track_caller]
+    pub fn with_capacity(capacity: u64) -> Self {
+        Vector { data: storage(capacity, "vector::reserve"), len: 0, capacity }
     }
 
     /// `vector(len)`.
@@ -60,15 +67,32 @@ impl<T: Object> Vector<T> {
     }
 
     #[track_caller]
-    fn from_fn(len: u64, element: impl FnMut(u64) -> T) -> Self {
-        let data = storage(len);
-        fill(data, len, element);
+    fn from_fn(len: u64, mut element: impl FnMut(u64) -> T) -> Self {
+        let data = storage(len, "cannot create std::vector larger than max_size()");
+        let mut unfinished = Unfinished(Vector { data, len: 0, capacity: len });
+        fill(data, len, |index| {
+            unfinished.0.len = index;
+            element(index)
+        });
+        std::mem::forget(unfinished);
         Vector { data, len, capacity: len }
     }
 }
 
+/// What has been built of a vector, to destroy if the next element throws.
+struct Unfinished<T: Object>(Vector<T>);
+
+impl<T: Object> Drop for Unfinished<T> {
+    fn drop(&mut self) {
+        drop(Scoped::new(self.0));
+    }
+}
+
 #[track_caller]
-fn storage<T: Storable>(capacity: u64) -> PtrMut<T> {
+fn storage<T: Storable>(capacity: u64, complaint: &str) -> PtrMut<T> {
+    if capacity.saturating_mul(sizeof::<T>()) > i64::MAX as u64 {
+        throw_standard("length_error", complaint);
+    }
     if capacity == 0 { PtrMut::null() } else { allocate(capacity.saturating_mul(sizeof::<T>())).cast() }
 }
 
@@ -143,8 +167,8 @@ impl<T: Storable, A: Access> VectorCell<T, A> {
 
 impl<T: Object> VectorCell<T> {
     #[track_caller]
-    fn reallocate(&self, capacity: u64) {
-        let data = storage(capacity);
+    fn reallocate(&self, capacity: u64, complaint: &str) {
+        let data = storage(capacity, complaint);
         relocate(data, self.data(), self.len());
         free(self.data());
         self.set(Vector { data, len: self.len(), capacity });
@@ -155,7 +179,7 @@ impl<T: Object> VectorCell<T> {
     fn grow(&self, count: u64) -> PtrMut<T> {
         let len = self.len();
         if count > self.capacity() - len {
-            self.reallocate(len.saturating_add(len.max(count)));
+            self.reallocate(len.saturating_add(len.max(count)), "vector::_M_default_append");
         }
         self.len.set(len + count);
         self.data() + len
@@ -188,14 +212,14 @@ impl<T: Object> VectorCell<T> {
     #[track_caller]
     pub fn reserve(&self, capacity: u64) {
         if capacity > self.capacity() {
-            self.reallocate(capacity);
+            self.reallocate(capacity, "vector::reserve");
         }
     }
 
     /// `shrink_to_fit()`.
     pub fn shrink_to_fit(&self) {
         if self.len() < self.capacity() {
-            self.reallocate(self.len());
+            self.reallocate(self.len(), "vector::shrink_to_fit");
         }
     }
 

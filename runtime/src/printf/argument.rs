@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::Decimal;
 use crate::memory::{Fault, FnPtr, MemoryCell, Pointer, Ptr, RawPtr, fault};
 
 /// A C string: a literal, or a pointer to characters that end with a zero.
@@ -68,6 +69,8 @@ pub enum Argument<'a> {
     Integer(u64),
     /// A floating-point number.
     Float(f64),
+    /// A `long double`.
+    Decimal(Box<Decimal>),
     /// A string whose bytes are at hand.
     Text(Cow<'a, [u8]>),
     /// A pointer, which `%s` reads through.
@@ -87,6 +90,7 @@ impl Argument<'_> {
         match self {
             Argument::Integer(bits) | Argument::Recorded { bits, .. } => *bits,
             Argument::Float(value) => value.to_bits(),
+            Argument::Decimal(value) => value.nearest.to_bits(),
             Argument::Text(bytes) => bytes.as_ptr().addr() as u64,
             Argument::Pointer(pointer) => pointer.address(),
         }

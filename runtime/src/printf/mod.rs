@@ -1,6 +1,7 @@
 //! C's formatted output as glibc prints it, for host code and for kernels.
 
 mod argument;
+mod decimal;
 mod number;
 mod specification;
 #[cfg(test)]
@@ -9,6 +10,7 @@ mod tests;
 use std::io::Write;
 
 pub use argument::{Argument, Text};
+pub use decimal::Decimal;
 use specification::Specification;
 
 /// Prints as C's `printf` does, and gives the number of bytes.
@@ -58,7 +60,7 @@ pub fn format(template: &[u8], arguments: &[Argument]) -> Vec<u8> {
                 number::integer(&mut out, &spec, argument().integer())
             }
             b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {
-                number::float(&mut out, &spec, argument().float())
+                number::float(&mut out, &spec, argument())
             }
             b'c' => spec.pad(&mut out, "", &[argument().integer() as u8], false),
             b's' => spec.pad(&mut out, "", &argument().text(spec.precision.unwrap_or(usize::MAX)), false),

@@ -1,5 +1,6 @@
 //! The integer and floating-point conversions.
 
+use super::Argument;
 use super::specification::Specification;
 
 /// No `f64` has a digit other than zero beyond this many.
@@ -31,24 +32,26 @@ pub(super) fn integer(out: &mut Vec<u8>, spec: &Specification, bits: u64) {
 }
 
 /// `%f`, `%e`, `%g`, `%a` and their capitals.
-pub(super) fn float(out: &mut Vec<u8>, spec: &Specification, value: f64) {
+pub(super) fn float(out: &mut Vec<u8>, spec: &Specification, argument: &Argument) {
+    let value = argument.float();
+    let is_finite = value.is_finite() || matches!(argument, Argument::Decimal(_));
     let mut prefix = spec.sign(value.is_sign_negative()).to_owned();
     let (magnitude, precision) = (value.abs(), spec.precision.unwrap_or(6));
     let (mut digits, exponent) = match spec.conversion.to_ascii_lowercase() {
         _ if value.is_nan() => ("nan".to_owned(), String::new()),
-        _ if value.is_infinite() => ("inf".to_owned(), String::new()),
-        b'f' => (fixed(magnitude, precision), String::new()),
+        _ if !is_finite => ("inf".to_owned(), String::new()),
+        b'f' => (fixed(argument, precision), String::new()),
         b'e' => {
-            let (digits, power) = scientific(magnitude, precision);
+            let (digits, power) = scientific(argument, precision);
             (digits, format!("e{power:+03}"))
         }
-        b'g' => general(magnitude, precision.max(1), spec.alternate),
+        b'g' => general(argument, precision.max(1), spec.alternate),
         _ => {
             prefix.push_str("0x");
             hexadecimal(magnitude, spec.precision)
         }
     };
-    if spec.alternate && value.is_finite() && !digits.contains('.') {
+    if spec.alternate && is_finite && !digits.contains('.') {
         digits.push('.');
     }
     digits.push_str(&exponent);
@@ -56,23 +59,29 @@ pub(super) fn float(out: &mut Vec<u8>, spec: &Specification, value: f64) {
         prefix.make_ascii_uppercase();
         digits.make_ascii_uppercase();
     }
-    spec.pad(out, &prefix, digits.as_bytes(), value.is_finite());
+    spec.pad(out, &prefix, digits.as_bytes(), is_finite);
 }
 
-fn fixed(value: f64, precision: usize) -> String {
-    let exact = precision.min(EXACT_DIGITS);
+fn fixed(value: &Argument, precision: usize) -> String {
+    if let Argument::Decimal(value) = value {
+        return value.fixed(precision);
+    }
+    let (value, exact) = (value.float().abs(), precision.min(EXACT_DIGITS));
     format!("{value:.exact$}") + &"0".repeat(precision - exact)
 }
 
 /// The digits and the power of ten.
-fn scientific(value: f64, precision: usize) -> (String, i64) {
-    let exact = precision.min(EXACT_DIGITS);
+fn scientific(value: &Argument, precision: usize) -> (String, i64) {
+    if let Argument::Decimal(value) = value {
+        return value.scientific(precision);
+    }
+    let (value, exact) = (value.float().abs(), precision.min(EXACT_DIGITS));
     let text = format!("{value:.exact$e}");
     let (digits, power) = text.split_once('e').unwrap_or((&text, "0"));
     (digits.to_owned() + &"0".repeat(precision - exact), power.parse().unwrap_or(0))
 }
 
-fn general(value: f64, significant: usize, keep_zeros: bool) -> (String, String) {
+fn general(value: &Argument, significant: usize, keep_zeros: bool) -> (String, String) {
     let (digits, power) = scientific(value, significant - 1);
     let (mut digits, exponent) = if (-4..significant as i64).contains(&power) {
         (fixed(value, (significant as i64 - 1 - power) as usize), String::new())

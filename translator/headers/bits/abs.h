@@ -20,5 +20,6 @@ RUST("$0.wrapping_abs()") __host__ __device__ long abs(long);
 RUST("$0.wrapping_abs()") __host__ __device__ long long abs(long long);
 RUST("$0.abs()") __host__ __device__ float abs(float);
 RUST("$0.abs()") __host__ __device__ double abs(double);
+RUST("$0.abs()") long double abs(long double);
 }
 #endif

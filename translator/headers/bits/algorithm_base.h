@@ -7,6 +7,9 @@ namespace std {
 struct __less {
     template <class A, class B> bool operator()(const A &a, const B &b) const { return a < b; }
 };
+struct __equal {
+    template <class A, class B> bool operator()(const A &a, const B &b) const { return a == b; }
+};
 
 template <class It, class Out> Out copy(It first, It last, Out out) {
     for (; first != last; ++first, ++out) *out = *first;
@@ -24,10 +27,11 @@ template <class It, class Other> bool equal(It first, It last, Other other) {
         if (!(*first == *other)) return false;
     return true;
 }
-template <class It, class Other> bool lexicographical_compare(It first, It last, Other other, Other other_last) {
+template <class It, class Other, class Less = __less>
+bool lexicographical_compare(It first, It last, Other other, Other other_last, Less less = Less()) {
     for (; first != last && other != other_last; ++first, ++other) {
-        if (*first < *other) return true;
-        if (*other < *first) return false;
+        if (less(*first, *other)) return true;
+        if (less(*other, *first)) return false;
     }
     return other != other_last;
 }

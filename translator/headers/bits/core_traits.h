@@ -27,6 +27,13 @@ template <class T> struct decay { typedef __decay(T) type; };
 template <class T> using decay_t = typename decay<T>::type;
 template <class T> T &&declval();
 
+/* Whether a program could tell an object's moves and destructors from a move of its bytes. */
+template <class T> constexpr bool __moves_show = !__is_trivially_copyable(T);
+template <class T> constexpr bool __moves_show<const T> = __moves_show<T>;
+
+template <class T> constexpr T *addressof(T &object) { return __builtin_addressof(object); }
+template <class T> void __destroy(T &object) { object.~T(); }
+
 /* clang never instantiates the bodies of these two. */
 template <class T> RUST("$p0") constexpr typename remove_reference<T>::type &&move(T &&value) {
     return static_cast<typename remove_reference<T>::type &&>(value);

@@ -28,7 +28,12 @@ __ERROR(underflow_error, runtime_error)
 inline void __check_index(const char *container, size_t index, size_t size) {
     if (index >= size) throw out_of_range(__range_message(container, index, size));
 }
+inline void __throw_out_of_range(const char *message) { throw out_of_range(message); }
+inline void __throw_length_error(const char *message) { throw length_error(message); }
 }
+
+inline const int __cuport_logic_errors =
+    std::__set_thrower("out_of_range", std::__throw_out_of_range) + std::__set_thrower("length_error", std::__throw_length_error);
 
 #undef __ERROR
 #undef __ERROR_WITH_MESSAGE

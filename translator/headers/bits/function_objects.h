@@ -33,5 +33,3 @@ template <class T> struct hash {
     }
 };
 }
-
-#undef __OPERATOR_OBJECT

@@ -31,4 +31,9 @@ template <class It, class Less = __less> void make_heap(It first, It last, Less 
 template <class It, class Less = __less> void sort_heap(It first, It last, Less less = Less()) {
     for (; last - first > 1; --last) std::pop_heap(first, last, less);
 }
+template <class It, class Less = __less> bool is_heap(It first, It last, Less less = Less()) {
+    for (ptrdiff_t at = 1; at < last - first; ++at)
+        if (less(first[(at - 1) / 2], first[at])) return false;
+    return true;
+}
 }

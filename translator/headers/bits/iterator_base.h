@@ -23,6 +23,20 @@ struct random_access_iterator_tag : bidirectional_iterator_tag {};
     Self operator--(int) { Self old = *this; --*this; return old; }     \
     bool operator!=(const Self &other) const { return !(*this == other); }
 
+/* The rest of a random access iterator, from +=, *, == and the difference of two. */
+#define __ITERATOR_JUMPS(Self)                                                          \
+    Self &operator++() { return *this += 1; }                                           \
+    Self &operator--() { return *this += -1; }                                          \
+    Self &operator-=(ptrdiff_t count) { return *this += -count; }                       \
+    Self operator+(ptrdiff_t count) const { Self moved = *this; return moved += count; } \
+    Self operator-(ptrdiff_t count) const { return *this + -count; }                    \
+    reference operator[](ptrdiff_t index) const { return *(*this + index); }            \
+    bool operator<(const Self &other) const { return *this - other < 0; }               \
+    bool operator>(const Self &other) const { return other < *this; }                   \
+    bool operator<=(const Self &other) const { return !(other < *this); }               \
+    bool operator>=(const Self &other) const { return !(*this < other); }               \
+    __ITERATOR_STEPS(Self)
+
 template <class It> struct iterator_traits {
     typedef typename It::iterator_category iterator_category;
     typedef typename It::value_type value_type;
@@ -62,6 +76,12 @@ template <class C, class It = decltype(declval<C &>().end())> It end(C &range) {
 template <class T, size_t N> constexpr T *begin(T (&array)[N]) { return array; }
 template <class T, size_t N> constexpr T *end(T (&array)[N]) { return array + N; }
 template <class T, size_t N> constexpr size_t size(const T (&)[N]) { return N; }
+template <class C, class Size = decltype(declval<const C &>().size())> constexpr Size size(const C &range) { return range.size(); }
+template <class C, class = decltype(declval<const C &>().empty())> bool empty(const C &range) { return range.empty(); }
+template <class C, class Data = decltype(declval<C &>().data())> Data data(C &range) { return range.data(); }
+template <class T, size_t N> constexpr T *data(T (&array)[N]) { return array; }
+template <class C> auto cbegin(const C &range) { return std::begin(range); }
+template <class C> auto cend(const C &range) { return std::end(range); }
 
 template <class It> class reverse_iterator {
     It after_;
@@ -78,6 +98,7 @@ public:
     Element &operator[](ptrdiff_t index) const { return *(*this + index); }
     reverse_iterator &operator++() { --after_; return *this; }
     reverse_iterator &operator--() { ++after_; return *this; }
+    reverse_iterator &operator+=(ptrdiff_t count) { after_ -= count; return *this; }
     reverse_iterator operator+(ptrdiff_t count) const { return reverse_iterator(after_ - count); }
     reverse_iterator operator-(ptrdiff_t count) const { return reverse_iterator(after_ + count); }
     ptrdiff_t operator-(const reverse_iterator &other) const { return other.after_ - after_; }
@@ -85,6 +106,9 @@ public:
     bool operator==(const reverse_iterator &other) const { return after_ == other.after_; }
     __ITERATOR_STEPS(reverse_iterator)
 };
+template <class It> reverse_iterator<It> make_reverse_iterator(It after) { return reverse_iterator<It>(after); }
+template <class C> auto rbegin(C &range) { return std::make_reverse_iterator(std::end(range)); }
+template <class C> auto rend(C &range) { return std::make_reverse_iterator(std::begin(range)); }
 
 /* The member types and reverse iteration of a container that has begin() and end(). */
 #define __CONTAINER_TYPES(Value, Mutable, Constant)                                                \
@@ -100,14 +124,19 @@ public:
     std::reverse_iterator<Mutable> rbegin() { return std::reverse_iterator<Mutable>(end()); }      \
     std::reverse_iterator<Mutable> rend() { return std::reverse_iterator<Mutable>(begin()); }      \
     std::reverse_iterator<Constant> rbegin() const { return std::reverse_iterator<Constant>(end()); } \
+    std::reverse_iterator<Constant> crbegin() const { return rbegin(); }                           \
+    std::reverse_iterator<Constant> crend() const { return rend(); }                               \
     std::reverse_iterator<Constant> rend() const { return std::reverse_iterator<Constant>(begin()); }
 
 template <class C> struct back_insert_iterator {
     C *container;
     back_insert_iterator &operator=(const typename C::value_type &value) { container->push_back(value); return *this; }
+    back_insert_iterator &operator=(typename C::value_type &&value) { container->push_back(std::move(value)); return *this; }
     back_insert_iterator &operator*() { return *this; }
     back_insert_iterator &operator++() { return *this; }
     back_insert_iterator operator++(int) { return *this; }
 };
 template <class C> back_insert_iterator<C> back_inserter(C &container) { return {&container}; }
 }
+
+#include <bits/move_iterator.h>

@@ -2,10 +2,22 @@
    The links are on the heap, so that a container can be moved by copying its bytes. */
 #pragma once
 #include <bits/algorithm_base.h>
+#include <new>
 
 namespace std {
+/* Nodes share allocations, of which a port can have only so many. */
+RUST("allocate_node($0)") void *__allocate_node(size_t bytes);
+RUST("free_node($0, $1)") void __free_node(void *node, size_t bytes);
+
+template <class T> void __delete_node(T *node) {
+    node->~T();
+    __free_node(node, sizeof(T));
+}
+
 struct __link {
     __link *before, *after;
+    /* Of the key, in an unordered container. */
+    size_t hash;
 
     void put_before(__link *place) {
         before = place->before;
@@ -19,10 +31,16 @@ struct __link {
     }
 };
 
-template <class T> struct __node : __link {
+template <class T> struct __node {
+    __link link;
     T value;
-    explicit __node(T &&value) : value(static_cast<T &&>(value)) {}
 };
+template <class T> T &__value_at(__link *link) { return ((__node<T> *)(void *)link)->value; }
+template <class T, class... A> __link *__new_node(A &&...arguments) {
+    __node<T> *node = (__node<T> *)__allocate_node(sizeof(__node<T>));
+    ::new ((void *)__builtin_addressof(node->value)) T(std::forward<A>(arguments)...);
+    return (__link *)(void *)node;
+}
 
 /* Element is T or const T. */
 template <class T, class Element> struct __linked_iterator {
@@ -32,7 +50,7 @@ template <class T, class Element> struct __linked_iterator {
     __linked_iterator() : link(nullptr) {}
     explicit __linked_iterator(__link *link) : link(link) {}
     template <class Other> __linked_iterator(const __linked_iterator<T, Other> &other) : link(other.link) {}
-    Element &operator*() const { return static_cast<__node<T> *>(link)->value; }
+    Element &operator*() const { return std::__value_at<T>(link); }
     Element *operator->() const { return &**this; }
     __linked_iterator &operator++() { link = link->after; return *this; }
     __linked_iterator &operator--() { link = link->before; return *this; }
@@ -40,78 +58,58 @@ template <class T, class Element> struct __linked_iterator {
     __ITERATOR_STEPS(__linked_iterator)
 };
 
-template <class T> class list {
+template <class T> class __chain {
+protected:
     __link *end_;
     size_t size_;
-    typedef __linked_iterator<T, T> Mutable;
-    typedef __linked_iterator<T, const T> Constant;
+    typedef __linked_iterator<T, T> __Mutable;
+    typedef __linked_iterator<T, const T> __Constant;
 
-    void take_first_of(list &other, __link *place) {
-        __link *link = other.end_->after;
-        link->take_out();
+    __link *attach(__link *link, __link *place) {
         link->put_before(place);
-        --other.size_;
         ++size_;
+        return link;
     }
-
-public:
-    __CONTAINER_TYPES(T, Mutable, Constant)
-    list() : end_(new __link), size_(0) { end_->before = end_->after = end_; }
-    template <class It> list(It first, It last) : list() {
-        for (; first != last; ++first) push_back(*first);
+    /* Gives the link that followed. */
+    __link *discard(__link *link) {
+        __link *after = link->after;
+        link->take_out();
+        std::__delete_node((__node<T> *)(void *)link);
+        --size_;
+        return after;
     }
-    list(initializer_list<T> values) : list(values.begin(), values.end()) {}
-    list(const list &other) : list(other.begin(), other.end()) {}
-    list(list &&other) noexcept : list() { swap(other); }
-    ~list() { clear(); delete end_; }
-    list &operator=(list other) { swap(other); return *this; }
-    void swap(list &other) {
+    void discard_all() { while (size_ > 0) discard(end_->after); }
+    void swap_links(__chain &other) {
         std::swap(end_, other.end_);
         std::swap(size_, other.size_);
     }
 
+    __chain() : end_((__link *)__allocate_node(sizeof(__link))), size_(0) { end_->before = end_->after = end_; }
+    __chain(const __chain &other) : __chain() {
+        for (const T &value : other) attach(std::__new_node<T>(value), end_);
+    }
+    ~__chain() {
+        discard_all();
+        __free_node(end_, sizeof(__link));
+    }
+
+public:
+    __CONTAINER_TYPES(T, __Mutable, __Constant)
     size_t size() const { return size_; }
     bool empty() const { return size_ == 0; }
-    Mutable begin() { return Mutable(end_->after); }
-    Mutable end() { return Mutable(end_); }
-    Constant begin() const { return Constant(end_->after); }
-    Constant end() const { return Constant(end_); }
-    T &front() { return *begin(); }
-    T &back() { return *--end(); }
-    const T &front() const { return *begin(); }
-    const T &back() const { return *--end(); }
-
-    Mutable insert(Constant place, T value) {
-        __link *link = new __node<T>(static_cast<T &&>(value));
-        link->put_before(place.link);
-        ++size_;
-        return Mutable(link);
-    }
-    Mutable erase(Constant place) {
-        Mutable after(place.link->after);
-        place.link->take_out();
-        delete static_cast<__node<T> *>(place.link);
-        --size_;
-        return after;
-    }
-    void push_back(T value) { insert(end(), static_cast<T &&>(value)); }
-    void push_front(T value) { insert(begin(), static_cast<T &&>(value)); }
-    template <class... A> void emplace_back(A &&...arguments) { push_back(T(std::forward<A>(arguments)...)); }
-    void pop_back() { erase(--end()); }
-    void pop_front() { erase(begin()); }
-    void clear() { while (size_ > 0) pop_front(); }
-    /* A merge sort that moves links, not elements. */
-    template <class Less = __less> void sort(Less less = Less()) {
-        if (size_ < 2) return;
-        list front;
-        while (front.size_ < size_) front.take_first_of(*this, front.end_);
-        front.sort(less);
-        sort(less);
-        for (Mutable place = begin(); !front.empty(); take_first_of(front, place.link))
-            while (place != end() && less(*place, front.front())) ++place;
-    }
-    void remove(const T &value) {
-        for (Mutable it = begin(); it != end();) it = *it == value ? erase(it) : std::next(it);
-    }
+    __Mutable begin() { return __Mutable(end_->after); }
+    __Mutable end() { return __Mutable(end_); }
+    __Constant begin() const { return __Constant(end_->after); }
+    __Constant end() const { return __Constant(end_); }
+    __Constant cbegin() const { return __Constant(end_->after); }
+    __Constant cend() const { return __Constant(end_); }
 };
+
+template <class T> bool operator==(const __chain<T> &a, const __chain<T> &b) {
+    return a.size() == b.size() && std::equal(a.begin(), a.end(), b.begin());
+}
+template <class T> bool operator<(const __chain<T> &a, const __chain<T> &b) {
+    return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
+}
+__DERIVED_COMPARISONS(template <class T>, __chain<T>)
 }

@@ -77,9 +77,19 @@ RUST("$0.is_nan() as i32") int isnanf(float);
 RUST("f64::NAN") double nan(const char *);
 RUST("f32::NAN") float nanf(const char *);
 
-#ifdef __cplusplus
-}
-#endif
 #ifdef __CUDACC__
 #pragma clang force_cuda_host_device end
+#endif
+
+/* Of the `long double` functions, those with exact results. */
+RUST("$0.sqrt()") long double sqrtl(long double);
+RUST("$0.abs()") long double fabsl(long double);
+RUST("$0.floor()") long double floorl(long double);
+RUST("$0.ceil()") long double ceill(long double);
+RUST("$0.trunc()") long double truncl(long double);
+RUST("$0.round()") long double roundl(long double);
+long double cbrtl(long double), expl(long double), logl(long double), sinl(long double), cosl(long double), powl(long double, long double);
+
+#ifdef __cplusplus
+}
 #endif

@@ -23,11 +23,14 @@ template <class It, class T, class Less = __less> bool binary_search(It first, I
     first = std::lower_bound(first, last, value, less);
     return first != last && !less(value, *first);
 }
-template <class It, class Less = __less> bool is_sorted(It first, It last, Less less = Less()) {
-    for (It before = first; first != last && ++first != last; before = first)
-        if (less(*first, *before)) return false;
-    return true;
+template <class It, class T, class Less = __less> pair<It, It> equal_range(It first, It last, const T &value, Less less = Less()) {
+    return pair<It, It>(std::lower_bound(first, last, value, less), std::upper_bound(first, last, value, less));
 }
+template <class It, class Less = __less> It is_sorted_until(It first, It last, Less less = Less()) {
+    for (It before = first; first != last && ++first != last && !less(*first, *before);) before = first;
+    return first;
+}
+template <class It, class Less = __less> bool is_sorted(It first, It last, Less less = Less()) { return std::is_sorted_until(first, last, less) == last; }
 template <class It, class Other, class Out, class Less = __less>
 Out merge(It first, It last, Other other, Other other_last, Out out, Less less = Less()) {
     for (; first != last && other != other_last; ++out) {

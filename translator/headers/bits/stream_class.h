@@ -20,13 +20,14 @@ private:
 class RUST("IoStream") ios {
     long width_, precision_, last_count_;
     int descriptor_, flags_, state_;
-    char fill_;
+    char fill_, throwing_states_;
 
 protected:
     RUST("IoStream::closed()") ios();
     RUST("IoStream::take($p0)") ios(ios &&);
 
 public:
+    RUST("IoStream::closed()") explicit ios(nullptr_t);
     typedef int fmtflags, iostate, openmode, seekdir;
     static constexpr int boolalpha = 1, dec = 2, fixed = 4, hex = 8, internal = 16, left = 32, oct = 64,
                          right = 128, scientific = 256, showbase = 512, showpoint = 1024, showpos = 2048,
@@ -48,7 +49,10 @@ public:
     RUST("$this.rdstate()") int rdstate() const;
     RUST("$this.clear($0)") void clear(int = 0);
     RUST("$this.setstate($0)") void setstate(int);
-    void exceptions(int);
+    RUST("$this.exceptions()") int exceptions() const;
+    RUST("$this.set_exceptions($0)") void exceptions(int);
+    struct failure : runtime_error { explicit failure(const string &message) : runtime_error(message + ": iostream error") {} };
+    ios *tie(ios *) { return nullptr; }
 
     RUST("$this.flags()") int flags() const;
     RUST("$this.setf($0, -1)") int flags(int);
@@ -61,6 +65,10 @@ public:
     RUST("$this.set_width($0)") long width(long);
     RUST("$this.fill()") char fill() const;
     RUST("$this.set_fill($0)") char fill(char);
+    ios &copyfmt(const ios &other) {
+        flags(other.flags()), precision(other.precision()), width(other.width()), fill(other.fill());
+        return *this;
+    }
 
 #define __STREAMED(T)                              \
     RUST("$pthis.put($0)") ios &operator<<(T);     \
@@ -76,6 +84,7 @@ public:
     __STREAMED(unsigned long long)
     __STREAMED(float)
     __STREAMED(double)
+    __STREAMED(long double)
     __STREAMED(char)
     __STREAMED(signed char)
     __STREAMED(unsigned char)
@@ -115,6 +124,8 @@ template <class Char, class = void> using basic_ostream = ios;
 template <class Char, class = void> using basic_istream = ios;
 
 RUST("$p0.read_line($p1, $2)") ios &getline(ios &, string &, char = '\n');
+RUST("$p0.read_line($p1, $2)") ios &getline(ios &&, string &, char = '\n');
+inline void __throw_failure(const char *message) { throw ios::failure(message); }
 
 #define __MANIPULATOR(name, rust) extern RUST("ios::" #rust) const __manipulator name;
 __MANIPULATOR(endl, ENDL)
@@ -146,3 +157,5 @@ __MANIPULATOR(nouppercase, NOUPPERCASE)
 __MANIPULATOR(unitbuf, UNITBUF)
 #undef __MANIPULATOR
 }
+
+inline const int __cuport_stream_errors = std::__set_thrower("ios_base::failure", std::__throw_failure);

@@ -1,6 +1,7 @@
 /* std::string without what throws, since the exceptions hold one. */
 #pragma once
 #include <bits/iterator_base.h>
+#include <initializer_list>
 
 /* Declares a function for each kind of text, by a macro that takes its type and its placeholder. */
 #define __EACH_TEXT(declare, n) declare(const string &, "$" #n) declare(const char *, "$s" #n) declare(char, "$" #n)
@@ -24,10 +25,13 @@ public:
     template <class It, __when<!__is_integral(It)> = 0> string(It first, It last) : string() {
         for (; first != last; ++first) push_back(*first);
     }
+    string(initializer_list<char> characters) : string(characters.begin(), characters.size()) {}
+    template <class V, class = typename V::__is_string_view> explicit string(V view) : string(view.data(), view.size()) {}
     RUST("") ~string();
 
     RUST("$this.len()") size_t size() const;
     RUST("$this.len()") size_t length() const;
+    RUST("$this.capacity()") size_t capacity() const;
     RUST("$this.is_empty()") bool empty() const;
     RUST("$this.c_str()") const char *c_str() const;
     RUST("$this.c_str()") const char *data() const;
@@ -50,6 +54,7 @@ public:
 
     RUST("$this.clear()") void clear();
     RUST("$this.reserve($0)") void reserve(size_t);
+    void shrink_to_fit() {}
     RUST("$this.resize($0, $1)") void resize(size_t, char = 0);
     RUST("$this.push_back($0)") void push_back(char);
     RUST("$this.pop_back()") void pop_back();
@@ -60,18 +65,42 @@ public:
     string &assign(size_t count, char character) { return *this = string(count, character); }
     string &append(size_t count, char character) { return *this += string(count, character); }
     string &append(const string &other, size_t start, size_t count) { return *this += other.substr(start, count); }
+    string &assign(const string &other, size_t start, size_t count = npos) { return *this = other.substr(start, count); }
+    template <class It, __when<!__is_integral(It)> = 0> string &assign(It first, It last) { return *this = string(first, last); }
+    template <class It, __when<!__is_integral(It)> = 0> string &append(It first, It last) { return *this += string(first, last); }
+    template <class V, class = typename V::__is_string_view> string &append(V view) { return append(view.data(), view.size()); }
+    template <class V, class = typename V::__is_string_view> string &operator+=(V view) { return append(view); }
+    template <class V, class = typename V::__is_string_view> string &operator=(V view) { return assign(view.data(), view.size()); }
+    string &replace(size_t at, size_t replaced, size_t count, char character) { return replace(at, replaced, string(count, character)); }
+    size_t copy(char *target, size_t count, size_t start = 0) const {
+        string part = substr(start, count);
+        for (char character : part) *target++ = character;
+        return part.size();
+    }
+    size_t find(const char *text, size_t from, size_t count) const { return find(string(text, count), from); }
+    bool starts_with(const string &part) const { return compare(0, part.size(), part) == 0; }
+    bool ends_with(const string &part) const { return part.size() <= size() && compare(size() - part.size(), npos, part) == 0; }
     string &insert(size_t at, size_t count, char character) { return insert(at, string(count, character)); }
     RUST("$pthis.replace($0, 0, $1)") string &insert(size_t, const string &);
     RUST("$pthis.replace($0, 0, $s1)") string &insert(size_t, const char *);
     RUST("$pthis.replace($0, $1, $s2)") string &replace(size_t, size_t, const char *);
     RUST("$pthis.replace($0, $1, $2)") string &replace(size_t, size_t, const string &);
-    RUST("$pthis.replace($0, $1, \"\")") string &erase(size_t = 0, size_t = npos);
+    RUST("$pthis.erase_at($0, $1)") string &erase(size_t = 0, size_t = npos);
     /* Templates, so that a literal 0 is a position. */
     template <class C> RUST("$this.erase_range($0, $1)") char *erase(C *, C *);
     template <class C> char *erase(C *place) { return erase(place, place + 1); }
+    template <class C> char *insert(C *place, char character) { return insert(place, 1, character); }
+    template <class C, class A, class B> char *insert(C *place, A a, B b) {
+        size_t at = place - begin();
+        return insert(at, string(a, b)).begin() + at;
+    }
+    template <class C> string &replace(C *first, C *last, const string &text) { return replace(first - begin(), last - first, text); }
     RUST("compare_text($self, $0)") int compare(const string &) const;
     RUST("compare_text($self, $s0)") int compare(const char *) const;
     int compare(size_t start, size_t count, const string &other) const { return substr(start, count).compare(other); }
+    int compare(size_t start, size_t count, const string &other, size_t other_start, size_t other_count) const {
+        return compare(start, count, other.substr(other_start, other_count));
+    }
 
 #define __STRING_MEMBERS(Text, text)                                                              \
     RUST("$pthis.assign(" text ")") string &operator=(Text);                                      \
@@ -88,7 +117,14 @@ public:
 #undef __STRING_MEMBERS
 };
 
+template <> constexpr bool __moves_show<string> = false;
 template <class Char> using basic_string = enable_if_t<__is_same(Char, char), string>;
+
+inline namespace literals {
+inline namespace string_literals {
+RUST("CppString::new(characters($0, $1))") string operator""s(const char *, size_t);
+}
+}
 
 RUST("CppString::concat($0, $1)") string operator+(const string &, const string &);
 RUST("CppString::concat($0, $s1)") string operator+(const string &, const char *);

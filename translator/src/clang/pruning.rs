@@ -15,12 +15,62 @@ const IMPLIED: &str = "begin end get cudaConfigureCall __cudaPushCallConfigurati
 
 /// Headers that stay or go whole, with how the words start that need them. The front end builds the
 /// names of the PTX functions from the text of an `asm`.
-const FAMILIES: [(&str, &[&str]); 5] = [
+const FAMILIES: &[(&str, &[&str])] = &[
+    ("bits/allocator.h", &["allocat"]),
+    ("bits/bind.h", &["bind", "placeholders", "mem_fn", "not_fn"]),
+    ("bits/distributions.h", DISTRIBUTIONS),
+    ("bits/exception_pointer.h", &["exception_ptr", "current_exception", "future"]),
+    ("bits/locks.h", &["recursive_mutex", "scoped_lock", "once_flag"]),
+    (
+        "bits/more_operators.h",
+        &["modulus", "logical_", "bit_", "negate", "unary_function", "binary_function"],
+    ),
+    ("bits/more_traits.h", RARE_TRAITS),
+    ("bits/move_iterator.h", &["move_iterator", "make_move_iterator"]),
+    ("bits/weak_ptr.h", &["weak_ptr", "enable_shared_from_this"]),
     ("cuda/device_dpx_functions.h", &["__vi"]),
     ("cuda/device_ordered_atomics.h", &["__nv_", "__NV_"]),
     ("cuda/device_ptx_functions.h", &["asm", "__asm"]),
     ("cuda/texture_fetch_functions.h", &["tex1", "tex2", "tex3"]),
     ("cuda/texture_types.h", TEXTURE_WORDS),
+];
+const DISTRIBUTIONS: &[&str] = &[
+    "binomial_d",
+    "cauchy_d",
+    "chi_squared_d",
+    "discrete_d",
+    "extreme_value_d",
+    "gamma_d",
+    "geometric_d",
+    "poisson_d",
+    "student_t_d",
+    "weibull_d",
+];
+const RARE_TRAITS: &[&str] = &[
+    "add_const",
+    "add_lvalue",
+    "add_rvalue",
+    "conjunction",
+    "disjunction",
+    "extent",
+    "is_abstract",
+    "is_constructible_v",
+    "is_copy_",
+    "is_destructible",
+    "is_empty",
+    "is_function",
+    "is_invocable",
+    "is_lvalue",
+    "is_member",
+    "is_move_",
+    "is_nothrow_",
+    "is_object",
+    "is_polymorphic",
+    "is_rvalue",
+    "is_union",
+    "is_volatile",
+    "negation",
+    "remove_cvref",
 ];
 const TEXTURE_WORDS: &[&str] =
     &["tex1", "tex2", "tex3", "texture", "cudaTexture", "cudaArray", "cudaChannel"];
@@ -47,7 +97,7 @@ enum Need<'a> {
 pub fn pruned<'a>(headers: &BTreeMap<&'a str, &str>, vocabulary: &Vocabulary) -> BTreeMap<&'a str, String> {
     let mut reached = reached(headers, vocabulary);
     let mut result = BTreeMap::new();
-    for (path, starts) in FAMILIES {
+    for &(path, starts) in FAMILIES {
         let is_needed =
             vocabulary.words.iter().any(|word| starts.iter().any(|start| word.starts_with(start)));
         if !is_needed && reached.remove(path) {

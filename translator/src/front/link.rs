@@ -88,6 +88,8 @@ impl<'a> Exports<'a> {
 
 /// The units of one program.
 pub struct Linked<'a> {
+    /// The program's own `sizeof`s and `offsetof`s, once something needs them.
+    pub measurements: std::cell::OnceCell<Vec<Node<'a>>>,
     pub main: Option<Node<'a>>,
     pub trees: Vec<&'a Ast<'a>>,
     /// Pairs of definitions of one symbol.
@@ -135,7 +137,13 @@ impl<'a> Linked<'a> {
             definitions.entry(symbol.clone()).or_insert(*node);
         }
         let main = main_unit.and_then(|unit| units[unit].main);
-        Linked { main, trees: chosen.iter().map(|unit| unit.ast).collect(), duplicates, definitions }
+        Linked {
+            measurements: Default::default(),
+            main,
+            trees: chosen.iter().map(|unit| unit.ast).collect(),
+            duplicates,
+            definitions,
+        }
     }
 
     /// The C function of this name; clang's tree lacks the declaration that a call implies in C.

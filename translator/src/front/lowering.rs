@@ -77,6 +77,8 @@ pub struct Frame<'a> {
     pub aggregate: Option<Expr>,
     /// Temporaries that live as long as the variable being declared.
     pub extended: Vec<Stmt>,
+    /// The lengths in the types of variables, by their text, as they were at the declaration.
+    pub lengths: HashMap<(Node<'a>, String), Expr>,
     /// The index while an array is copied element by element.
     pub array_index: Option<Expr>,
     /// The macros whose own values are being lowered.

@@ -37,7 +37,9 @@ impl<'a> Lowering<'a> {
         }
         let declarations = || linked.trees.iter().flat_map(|ast| ast.declarations());
         let written: Vec<Node> = declarations().filter(|node| !self.is_library(*node)).collect();
+        self.lower_library_throwers();
         for &node in &written {
+            self.refuse_replaced_allocator(node);
             if node.is("FileScopeAsmDecl") {
                 self.errors.push(self.unsupported(node, "assembly outside a function"));
             }
@@ -71,6 +73,8 @@ impl<'a> Lowering<'a> {
         }
         self.note_unused_templates();
         self.write_dispatchers();
+        self.call_long_double_operators();
+        self.access_misaligned_places_as_bytes();
         self.collect_templates();
         self.collect_loose_comments();
     }

@@ -6,27 +6,28 @@ use crate::support::Scratch;
 
 #[test]
 fn all_unsupported_places_are_reported_at_once() {
-    let source = r#"struct __attribute__((packed)) Packed { char c; int i; };
+    let source = r#"struct __attribute__((packed)) Packed { char c; int i : 20; };
         struct Base {}; struct Diamond : virtual Base {};
         struct Fine {};
-        thread_local int per_thread;
+        void *operator new(unsigned long) { return nullptr; }
         int missing(int);
         int main() {
-            long double wide = 1;
+            __float128 wide = 1;
             asm volatile("nop");
             Packed packed; Diamond diamond; Fine fine;
-            switch (per_thread) { case 0: if (missing(1)) { case 1: break; } }
-            return missing(2);
+            goto *&&done;
+            done: return missing(2);
         }"#;
     Scratch::with(&[("a.cpp", source)]).assert_refused(
         "a.cpp --out port",
         &[
-            "a.cpp:1:32: error: a packed struct",
+            "a.cpp:1:53: error: a packed bit-field",
             "a.cpp:2:32: error: the virtual base class `Base`",
-            "a.cpp:4:26: error: a thread-local variable",
-            "a.cpp:7:25: error: the type `long double`",
+            "a.cpp:4:15: error: replacing the global `operator new`",
+            "a.cpp:7:24: error: the type `__float128`",
             "a.cpp:8:13: error: the assembly instruction `nop`",
-            "a.cpp:11:20: error: `missing` is declared but no source file defines it",
+            "a.cpp:10:13: error: a computed `goto`",
+            "a.cpp:11:26: error: `missing` is declared but no source file defines it",
         ],
     );
 }
@@ -42,7 +43,7 @@ fn a_symbol_that_two_needed_files_define_is_an_error() {
 #[test]
 fn unused_code_is_ported_if_it_can_be_and_noted_if_not() {
     let source = "static int spare() { return 1; }\n\
-        static int inner() { return 1.0L; }\n\
+        static int inner() { asm(\"nop\"); return 1; }\n\
         static int outer() { return inner(); }\n\
         template <class T> T idle(T x) { return x; }\n\
         int main() {}";

@@ -6,6 +6,7 @@ use super::ios::{BADBIT, EOFBIT, FAILBIT, flag};
 use super::{IoStream, IoStreamCell};
 use crate::c::channel::Channel;
 use crate::c::ctype::is_space;
+use crate::c::long_double::LongDouble;
 use crate::c::numeral::{Real, Whole};
 use crate::cpp::PointsTo;
 use crate::cpp::string::{CppString, StringEdit};
@@ -77,10 +78,13 @@ impl Reader<'_> {
         }
     }
 
+    /// Streams know neither `inf`, `nan` nor hexadecimal.
+    fn decimal_byte(&mut self, at: usize) -> u8 {
+        self.channel.peek(at).filter(|byte| b"0123456789+-.eE".contains(byte)).unwrap_or(0)
+    }
+
     fn real(&mut self) -> Option<Real> {
-        // Streams know neither `inf`, `nan` nor hexadecimal.
-        let is_decimal = |byte: &u8| b"0123456789+-.eE".contains(byte);
-        let real = Real::read(&mut |at| self.channel.peek(at).filter(is_decimal).unwrap_or(0));
+        let real = Real::read(&mut |at| self.decimal_byte(at));
         self.finish_number(real.map(|real| real.length));
         real
     }
@@ -114,6 +118,11 @@ extract!(f64 => |reader| {
     let value = reader.real().map_or(0.0, |real| real.double);
     reader.require(value.is_finite());
     Some(value.clamp(Self::MIN, Self::MAX))
+});
+extract!(LongDouble => |reader| {
+    let number = LongDouble::read(&mut |at| reader.decimal_byte(at));
+    reader.finish_number(number.map(|(_, length)| length));
+    Some(number.map_or(0.into(), |(value, _)| value))
 });
 extract!(bool => |reader| {
     if reader.flags & flag::BOOLALPHA == 0 {

@@ -13,6 +13,7 @@ pub use input::{Extract, StreamInput};
 use ios::{BADBIT, EOFBIT, FAILBIT, flag};
 pub use output::{Insert, StreamOutput};
 
+use super::errors::throw_standard;
 use super::string::{Characters, CppString};
 use crate::Object;
 use crate::c::channel::{self, Channel};
@@ -31,6 +32,8 @@ pub struct IoStream {
     flags: i32,
     state: i32,
     fill: i8,
+    /// The states that throw.
+    exceptions: u8,
 }
 
 fn standard(index: usize) -> PtrMut<IoStream> {
@@ -61,7 +64,16 @@ pub fn clog() -> PtrMut<IoStream> {
 impl IoStream {
     fn over(descriptor: i32) -> Self {
         let flags = flag::DEC | flag::SKIPWS;
-        IoStream { width: 0, precision: 6, last_count: 0, descriptor, flags, state: 0, fill: b' ' as i8 }
+        IoStream {
+            width: 0,
+            precision: 6,
+            last_count: 0,
+            descriptor,
+            flags,
+            state: 0,
+            fill: b' ' as i8,
+            exceptions: 0,
+        }
     }
 
     /// A file stream without a file.
@@ -161,6 +173,11 @@ impl<A: Access> IoStreamCell<A> {
         self.fill.get()
     }
 
+    /// `exceptions()`.
+    pub fn exceptions(&self) -> i32 {
+        self.exceptions.get().into()
+    }
+
     /// `gcount()`.
     pub fn gcount(&self) -> i64 {
         self.last_count.get()
@@ -182,6 +199,15 @@ impl IoStreamCell {
     /// `clear(state)`.
     pub fn clear(&self, state: i32) {
         self.state.set(state);
+        if state & self.exceptions() != 0 {
+            throw_standard("ios_base::failure", "basic_ios::clear");
+        }
+    }
+
+    /// `exceptions(states)`.
+    pub fn set_exceptions(&self, states: i32) {
+        self.exceptions.set(states as u8);
+        self.setstate(0);
     }
 
     /// `setstate(state)`.

@@ -1,11 +1,12 @@
 //! Writing to a stream.
 
 use cuport::memory::{AnyPtr, Pointer, Ptr, PtrMut};
-use cuport::printf::{Text, format};
+use cuport::printf::{Argument, Text, format};
 
 use super::ios::{BADBIT, FAILBIT, Manipulator, action, flag};
 use super::{IoStream, IoStreamCell};
 use crate::c::channel::Channel;
+use crate::c::long_double::LongDouble;
 use crate::cpp::PointsTo;
 use crate::cpp::string::{Characters, CppString, characters};
 
@@ -123,6 +124,19 @@ impl IoStreamCell {
         self.emit_number(prefix, digits.as_bytes());
     }
 
+    fn emit_real(&self, is_negative: bool, magnitude: Argument) {
+        let point = if self.has(flag::SHOWPOINT) { "#" } else { "" };
+        let precision = self.precision().clamp(-1, MAX_WIDTH);
+        let (letter, precision) = match self.flags() & flag::FLOATFIELD {
+            flag::FIXED => ('f', precision),
+            flag::SCIENTIFIC => ('e', precision),
+            flag::FLOATFIELD => ('a', -1),
+            _ => ('g', precision),
+        };
+        let digits = format(format!("%{point}.*{letter}").as_bytes(), &[precision.into(), magnitude]);
+        self.emit_number(self.sign(is_negative), &digits);
+    }
+
     fn flush_channel(&self) {
         if self.channel(Channel::flush) == Some(false) {
             self.setstate(BADBIT);
@@ -159,16 +173,13 @@ impl Insert for bool {
 
 impl Insert for f64 {
     fn insert_into(self, stream: &IoStreamCell) {
-        let point = if stream.has(flag::SHOWPOINT) { "#" } else { "" };
-        let precision = stream.precision().clamp(-1, MAX_WIDTH);
-        let (letter, precision) = match stream.flags() & flag::FLOATFIELD {
-            flag::FIXED => ('f', precision),
-            flag::SCIENTIFIC => ('e', precision),
-            flag::FLOATFIELD => ('a', -1),
-            _ => ('g', precision),
-        };
-        let digits = format(format!("%{point}.*{letter}").as_bytes(), &[precision.into(), self.abs().into()]);
-        stream.emit_number(stream.sign(self.is_sign_negative()), &digits);
+        stream.emit_real(self.is_sign_negative(), self.abs().into());
+    }
+}
+
+impl Insert for LongDouble {
+    fn insert_into(self, stream: &IoStreamCell) {
+        stream.emit_real(self.is_sign_negative(), self.abs().into());
     }
 }
 

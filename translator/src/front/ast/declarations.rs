@@ -34,7 +34,9 @@ impl<'a> Node<'a> {
                 && template.children().any(says_static)
                 && template.children().any(|it| self.redeclarations().any(|own| own.id() == it.id()))
         };
+        let allocates = ["operator new", "operator delete"].contains(&self.name().trim_end_matches("[]"));
         self.redeclarations().any(says_static)
+            || (self.is("CXXMethodDecl") && allocates)
             || (self.is("CXXMethodDecl")
                 && self.scope().is_some_and(|record| record.children().any(is_of_static_template)))
     }

@@ -5,7 +5,7 @@ use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::source::lexer::{self, TokenKind, unescape};
-use crate::ir::{Expr, Stmt, Type};
+use crate::ir::{BinaryOp, Expr, LocalKind, Stmt, Type};
 
 impl<'a> Lowering<'a> {
     /// Clang's tree has the operands but not the text.
@@ -29,6 +29,9 @@ impl<'a> Lowering<'a> {
         let text = self
             .assembly_text(node)
             .ok_or_else(|| self.unsupported(node, "assembly whose text a macro builds"))?;
+        if text.trim_matches(|it: char| !it.is_ascii_alphabetic()) == "rdtsc" {
+            return self.read_cycles(node);
+        }
         let instructions =
             text.split(';').map(|it| it.trim_matches(|it: char| it.is_whitespace() || "{}".contains(it)));
         let instructions: Vec<&str> = instructions.filter(|instruction| !instruction.is_empty()).collect();
@@ -44,7 +47,7 @@ impl<'a> Lowering<'a> {
             *operand = if written.is_glvalue() {
                 self.pinned(value, &mut statements)
             } else {
-                self.hold("input", value, crate::ir::LocalKind::Variable, &mut statements)
+                self.hold("input", value, LocalKind::Variable, &mut statements)
             };
         }
         for instruction in instructions {
@@ -52,6 +55,26 @@ impl<'a> Lowering<'a> {
             statements.push(lowered.ok_or_else(|| {
                 self.unsupported(node, format!("the assembly instruction `{instruction}`"))
             })??);
+        }
+        Ok(statements)
+    }
+
+    /// x86's `rdtsc`, which leaves the halves of its count in the registers `a` and `d`.
+    fn read_cycles(&mut self, node: Node<'a>) -> Outcome<Vec<Stmt>> {
+        let (at, mut statements) = (self.at(node), Vec::new());
+        let function = self.library_function("__cuport_cycles", node)?;
+        let count =
+            self.hold("cycles", self.call(function, Vec::new(), at), LocalKind::Variable, &mut statements);
+        let begin = node.begin().map_or_else(|| self.unknown(node), Ok)?.spelling;
+        let file = self.sources.file(node.ast, begin);
+        let tokens = lexer::code_tokens(&file.text, begin.offset as usize).map(|token| file.spelling(token));
+        for (output, constraint) in node.children().zip(tokens.filter(|it| it.starts_with(b"\"="))) {
+            let half = match constraint {
+                b"\"=a\"" => count.clone(),
+                b"\"=d\"" => count.clone().binary(BinaryOp::Shr, Expr::int(32, Type::I32, at)),
+                _ => return Err(self.unsupported(node, "`rdtsc` with these outputs")),
+            };
+            statements.push(self.place(output)?.assign(half.convert(&Type::int(32, false))).statement());
         }
         Ok(statements)
     }

@@ -24,6 +24,9 @@ impl<'a> Lowering<'a> {
         } else {
             self.ctype_of(self.part(node, 0)?)?
         };
+        if let Some(size) = self.variable_size(&written, node)? {
+            return Ok(size);
+        }
         let ty = self.ir_type(written.referent().unwrap_or(&written), node)?;
         match node.name() {
             "sizeof" => self.size_of(ty, node),
@@ -79,10 +82,14 @@ impl<'a> Lowering<'a> {
         {
             return Ok(self.program[id].parameters.last().map(|slots| self.local_place(*slots, at)));
         }
-        if let ("move" | "forward", [object], true) =
+        if let ("move" | "forward" | "as_const", [object], true) =
             (function.name(), arguments, self.is_library(function) && node.is_glvalue())
         {
             return self.place(*object).map(Some);
+        }
+        // Clang gives these functions of the library no body.
+        if let ("addressof", [object], true) = (function.name(), arguments, self.is_library(function)) {
+            return self.address(*object).map(Some);
         }
         if let Some(name) = function.name().strip_prefix("__sync_").filter(|_| function.flag("isImplicit")) {
             return self.sync_builtin(name, node, arguments).map(Some);

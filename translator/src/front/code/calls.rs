@@ -1,10 +1,11 @@
 //! Calls of functions and methods, and kernel launches.
 
 use super::Build;
+use super::members::applies_member_pointer;
 use super::operators::is_trivial_assignment;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::ir::{BinaryOp, Block, Expr, ExprKind, FunctionId, Launch, LocalKind, Role, Stmt, StmtKind, Type};
+use crate::ir::{Expr, ExprKind, FunctionId, Launch, LocalKind, Role, Stmt, Type};
 
 /// Whether a mapping's text uses the argument at a position.
 fn mentions(mapping: &str, position: usize) -> bool {
@@ -88,6 +89,9 @@ impl<'a> Lowering<'a> {
         };
         let arguments = self.arguments(function, this, &arguments, node, &mut statements)?;
         let call = Expr::sequence(statements, self.call(function, arguments, at));
+        if call.ty == Type::Void && self.type_of(node).is_ok_and(|ty| ty != Type::Void) {
+            return Err(self.unsupported(node, format!("the function type `{}`", declaration.type_text())));
+        }
         Ok(match (node.is_glvalue(), self.program[function].returns_reference) {
             (true, true) => call.pointee(),
             (true, false) if !matches!(call.ty, Type::Function(_)) => call.temporary(),
@@ -119,7 +123,7 @@ impl<'a> Lowering<'a> {
             || member.enclosing_function().is_some_and(Node::is_defaulted)
     }
 
-    fn method(&mut self, declaration: Node<'a>, is_direct: bool) -> Outcome<FunctionId> {
+    pub(super) fn method(&mut self, declaration: Node<'a>, is_direct: bool) -> Outcome<FunctionId> {
         match declaration.scope().filter(|record| !is_direct && self.is_virtual(*record, declaration)) {
             Some(record) => {
                 let record = self.declare_record(record)?;
@@ -132,7 +136,7 @@ impl<'a> Lowering<'a> {
     fn destructor_call(&mut self, object: Expr, is_direct: bool) -> Outcome<Expr> {
         let at = object.at;
         let dispatcher = if let (Type::Record(record), false) = (&object.ty, is_direct) {
-            self.virtual_destructor(*record)?
+            self.virtual_destructor(*record, false)?
         } else {
             None
         };
@@ -182,6 +186,14 @@ impl<'a> Lowering<'a> {
                 {
                     let variable = self.symbol_named(argument.uncast())?;
                     self.address_of(variable).convert(ty)
+                }
+                (_, Some(mapping))
+                    if matches!(ty, Type::Function(_))
+                        && (mapping.contains(&format!("$kernel{position}"))
+                            || position == 0 && mapping.contains("$launch")) =>
+                {
+                    let kernel = self.initial(*argument, ty)?;
+                    self.convert_kernel_pointer(kernel, &Type::Void.pointer(false), call)?
                 }
                 _ => self.initial(*argument, ty)?,
             });
@@ -233,63 +245,33 @@ impl<'a> Lowering<'a> {
     }
 
     fn indirect_call(&mut self, node: Node<'a>, callee: Node<'a>, written: &[Node<'a>]) -> Outcome<Expr> {
+        let (callee, mut arguments) = match callee.unwrapped() {
+            bound if applies_member_pointer(bound) => (self.part(bound, 1)?, vec![self.member_owner(bound)?]),
+            _ => (callee, Vec::new()),
+        };
         let pointer = self.value(callee)?;
         let signature = match &pointer.ty {
-            Type::Function(signature) if signature.parameters.len() == written.len() => signature.clone(),
+            Type::Function(it) if it.parameters.len() == arguments.len() + written.len() => it.clone(),
             _ => return Err(self.unsupported(node, "a call through this kind of pointer")),
         };
-        let arguments = written
-            .iter()
-            .zip(&signature.parameters)
-            .map(|(argument, ty)| self.initial(*argument, ty))
-            .collect::<Outcome<_>>()?;
+        let mut types = signature.parameters.iter();
+        arguments = arguments.into_iter().zip(types.by_ref()).map(|(this, ty)| this.convert(ty)).collect();
+        for (argument, ty) in written.iter().zip(types) {
+            arguments.push(self.initial(*argument, ty)?);
+        }
         let call =
             Expr::new(ExprKind::CallPointer(Box::new(pointer), arguments), signature.result, self.at(node));
         Ok(if node.is_glvalue() { call.pointee() } else { call })
     }
 
     pub(super) fn launch(&mut self, node: Node<'a>) -> Outcome<Expr> {
-        let (callee, at, mut statements) = (self.part(node, 0)?, self.at(node), Vec::new());
-        if let Some(kernel) = named_function(callee) {
-            let kernel = self.function(kernel)?;
-            return self.launch_of(kernel, node);
-        }
-        // A pointer can only name a kernel whose address the program takes.
-        let pointer = self.value(callee)?;
-        let pointer = self.reusable("kernel", pointer, &mut statements);
-        let trap = self.library_function("__cuport_unreachable", node)?;
-        let mut choice = self.call(trap, Vec::new(), at).statement();
-        for kernel in self.pointed_kernels().into_iter().rev() {
-            let candidate = self.named(kernel, node)?;
-            if let (ExprKind::Function(id), true) = (&candidate.kind, candidate.ty == pointer.ty) {
-                let launch = Block::new(vec![self.launch_of(*id, node)?.statement()]);
-                let is_it = pointer.clone().binary(BinaryOp::Eq, candidate);
-                choice = Stmt::new(StmtKind::If(is_it, launch, Some(Block::new(vec![choice]))), at);
-            }
-        }
-        statements.push(choice);
-        Ok(Expr::sequence(statements, Expr::zero(Type::Void, at)))
+        let callee = self.part(node, 0)?;
+        let Some(kernel) = named_function(callee) else { return self.launch_through_pointer(callee, node) };
+        let kernel = self.function(kernel)?;
+        self.launch_of(kernel, node)
     }
 
-    /// The kernels that are named other than to be launched.
-    fn pointed_kernels(&self) -> Vec<Node<'a>> {
-        let is_launched = |name: Node<'a>| {
-            let launch =
-                std::iter::successors(Some(name), |it| it.parent()).find(|it| it.is("CUDAKernelCallExpr"));
-            launch.and_then(|launch| launch.child(0)).is_some_and(|callee| callee.uncast() == name)
-        };
-        let mut kernels = Vec::new();
-        for name in self.linked.trees.iter().flat_map(|ast| ast.root().subtree()) {
-            let kernel = name.target("referencedDecl").filter(|it| it.has("CUDAGlobalAttr"));
-            let kernel = kernel
-                .filter(|_| !is_launched(name) && !name.is_dependent())
-                .map(|it| self.linked.resolve(it));
-            kernels.extend(kernel.filter(|kernel| !kernels.contains(kernel)));
-        }
-        kernels
-    }
-
-    fn launch_of(&mut self, kernel: FunctionId, node: Node<'a>) -> Outcome<Expr> {
+    pub(super) fn launch_of(&mut self, kernel: FunctionId, node: Node<'a>) -> Outcome<Expr> {
         let (configuration, at) = (self.part(node, 1)?.unwrapped(), self.at(node));
         let (grid, block) =
             (self.value(self.part(configuration, 1)?)?, self.value(self.part(configuration, 2)?)?);

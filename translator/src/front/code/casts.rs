@@ -3,7 +3,7 @@
 use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::ir::{Expr, ExprKind, RecordId, Type};
+use crate::ir::{Expr, ExprKind, LocalKind, RecordId, Type};
 
 fn pointed_record(ty: &Type) -> Option<RecordId> {
     if let Type::Record(id) = ty.as_pointer()?.pointee { Some(id) } else { None }
@@ -16,9 +16,13 @@ impl<'a> Lowering<'a> {
         match node.text("castKind") {
             "LValueToRValue" | "ConstructorConversion" | "UserDefinedConversion" => self.value(operand),
             "FunctionToPointerDecay" | "BuiltinFnToFnPtr" => self.value(operand),
-            "ArrayToPointerDecay" => self.place(operand).map(|array| self.decay(array)),
+            "ArrayToPointerDecay" => {
+                let array = self.place(operand)?;
+                Ok(self.past_the_end(self.decay(array), node))
+            }
+            "BaseToDerivedMemberPointer" => self.inherited_member(node),
             "ToVoid" => Ok(Expr::sequence(self.effects(operand)?, Expr::zero(Type::Void, at))),
-            "NullToPointer" => {
+            "NullToPointer" | "NullToMemberPointer" => {
                 let is_implicit = node.is("ImplicitCastExpr");
                 let ty = self
                     .type_of(node)
@@ -29,16 +33,24 @@ impl<'a> Lowering<'a> {
                 let value = self.value(operand)?;
                 Ok(if value.ty.as_pointer().is_some() { value.convert(&self.type_of(node)?) } else { value })
             }
-            "BitCast" | "IntegralCast" | "IntegralToBoolean" | "IntegralToFloating"
-            | "FloatingToIntegral" | "FloatingToBoolean" | "FloatingCast" | "PointerToBoolean"
-            | "IntegralToPointer" | "PointerToIntegral" => {
+            "BitCast"
+            | "IntegralCast"
+            | "IntegralToBoolean"
+            | "IntegralToFloating"
+            | "FloatingToIntegral"
+            | "FloatingToBoolean"
+            | "FloatingCast"
+            | "PointerToBoolean"
+            | "MemberPointerToBoolean"
+            | "IntegralToPointer"
+            | "PointerToIntegral" => {
                 let (value, ty) = (self.value(operand)?, self.type_of(node)?);
                 let changes_signature =
                     matches!((&value.ty, &ty), (Type::Function(from), Type::Function(to)) if from != to);
                 if changes_signature {
                     return Err(self.unsupported(node, "a cast between different function pointer types"));
                 }
-                Ok(value.convert(&ty))
+                self.convert_kernel_pointer(value, &ty, node)
             }
             "DerivedToBase" | "UncheckedDerivedToBase" | "BaseToDerived" | "Dynamic" => {
                 let (value, ty) = (self.value(operand)?, self.type_of(node)?);
@@ -67,7 +79,14 @@ impl<'a> Lowering<'a> {
                 self.place(operand).map(|it| self.writable(it))
             }
             "NoOp" | "UserDefinedConversion" | "ConstructorConversion" => self.place(operand),
-            "Dynamic" => Err(self.unsupported(node, "`dynamic_cast` to a reference")),
+            "Dynamic" => {
+                let (address, ty, mut statements) = (self.address(operand)?, self.type_of(node)?, Vec::new());
+                let object = self.class_cast(node, address, &ty.pointer(false), false)?;
+                let object = self.hold("object", object, LocalKind::Variable, &mut statements);
+                let (check, at) = (self.library_function("__cuport_check_cast", node)?, object.at);
+                statements.push(self.call(check, vec![object.clone()], at).statement());
+                Ok(Expr::sequence(statements, object).pointee())
+            }
             kind @ ("LValueBitCast" | "DerivedToBase" | "UncheckedDerivedToBase" | "BaseToDerived") => {
                 let (address, written) = (self.address(operand)?, self.ctype_of(node)?);
                 let ty = self.ir_type(&written, node)?.pointer(written.is_const);
@@ -91,11 +110,20 @@ impl<'a> Lowering<'a> {
     ) -> Expr {
         let is_mapped = self.program[record].declaration.mapping.is_some();
         if let Some(index) = field.filter(|_| !is_mapped) {
-            return object.field(index, Type::Record(base));
+            let stored = object.field(index, self.program[record].fields[index].ty.clone());
+            return self.viewed_as(stored, &Type::Record(base));
         }
-        let address = self.address_of(object);
+        self.viewed_as(object, &Type::Record(base))
+    }
+
+    /// The bytes of a place as an object of a type.
+    pub(super) fn viewed_as(&self, place: Expr, ty: &Type) -> Expr {
+        if place.ty == *ty {
+            return place;
+        }
+        let address = self.address_of(place);
         let is_const = address.ty.as_pointer().is_some_and(|pointer| pointer.is_const);
-        address.convert(&Type::Record(base).pointer(is_const)).pointee()
+        address.convert(&ty.clone().pointer(is_const)).pointee()
     }
 
     /// Converts a pointer that is not null to one of its class's bases, if that is what `ty` is.

@@ -8,6 +8,22 @@ use crate::ir::{Block, Expr, ExprKind, Loop, Stmt, StmtKind, Type, UnaryOp};
 /// The most values in a GNU `case low ... high`.
 const MAX_CASE_RANGE: i128 = 1024;
 
+/// The `switch` of a `case` or `default` that stands inside another of its statements.
+fn switch_around_nested(case: Node) -> Option<Node> {
+    let is_case = |it: &Node| matches!(it.kind(), "CaseStmt" | "DefaultStmt");
+    let mut around = std::iter::successors(Some(case).filter(is_case), |it| it.parent())
+        .filter(|it| !is_case(it) && !matches!(it.kind(), "LabelStmt" | "AttributedStmt"));
+    let (holder, switch) = (around.clone().next()?, around.find(|it| it.is("SwitchStmt"))?);
+    (holder != switch && !(holder.is("CompoundStmt") && holder.parent() == Some(switch))).then_some(switch)
+}
+
+fn nested_label(case: Node, switch: Node) -> String {
+    let code = switch.enclosing_function().unwrap_or(switch).subtree();
+    let earlier =
+        code.filter(|it| matches!(it.kind(), "CaseStmt" | "DefaultStmt")).take_while(|it| *it != case);
+    format!("nested case {}", earlier.count() + 1)
+}
+
 impl<'a> Lowering<'a> {
     /// A condition; after an error, which is reported, a placeholder so that the branches are checked.
     fn checked_condition(&mut self, node: Node<'a>) -> Expr {
@@ -27,7 +43,13 @@ impl<'a> Lowering<'a> {
         if node.is("SwitchStmt") {
             let subject = self.value(subject)?;
             let subject = if subject.ty == Type::Bool { subject.convert(&Type::I32) } else { subject };
-            let mut body = self.block(body);
+            let (mut body, mut jumps) = (self.block(body), Vec::new());
+            // A case inside a nested statement stands at the top instead, and jumps to its place.
+            for case in node.subtree().filter(|it| switch_around_nested(*it) == Some(node)) {
+                self.cases(case, &mut jumps)?;
+                jumps.push(Stmt::new(StmtKind::Goto(nested_label(case, node)), self.at(case)));
+            }
+            body.statements.splice(0..0, jumps);
             for statement in &mut body.statements {
                 if let StmtKind::Case(Some(value)) = &mut statement.kind {
                     *value = self.case_value(value, &subject.ty);
@@ -68,19 +90,17 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn labels(&mut self, node: Node<'a>, statements: &mut Vec<Stmt>) -> Outcome<()> {
         let at = self.at(node);
-        if node.is("LabelStmt") {
-            statements.push(Stmt::new(StmtKind::Label(node.name().to_owned()), at));
-            return Ok(());
-        }
-        let is_transparent =
-            |it: &Node| matches!(it.kind(), "CaseStmt" | "DefaultStmt" | "LabelStmt" | "AttributedStmt");
-        let holder = std::iter::successors(Some(node), |it| it.parent()).find(|it| !is_transparent(it));
-        if !holder.is_some_and(|it| {
-            it.is("SwitchStmt")
-                || (it.is("CompoundStmt") && it.parent().is_some_and(|it| it.is("SwitchStmt")))
-        }) {
-            return Err(self.unsupported(node, "a `case` label inside a nested statement"));
-        }
+        let label = match switch_around_nested(node) {
+            Some(switch) => nested_label(node, switch),
+            None if node.is("LabelStmt") => node.name().to_owned(),
+            None => return self.cases(node, statements),
+        };
+        statements.push(Stmt::new(StmtKind::Label(label), at));
+        Ok(())
+    }
+
+    fn cases(&mut self, node: Node<'a>, statements: &mut Vec<Stmt>) -> Outcome<()> {
+        let at = self.at(node);
         if node.is("DefaultStmt") {
             statements.push(Stmt::new(StmtKind::Case(None), at));
             return Ok(());

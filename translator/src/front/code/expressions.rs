@@ -4,7 +4,8 @@ use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::source::lexer::unescape;
-use crate::ir::{Expr, ExprKind, LocalKind, Radix, Stmt, StmtKind, Type};
+use crate::front::types::Kind;
+use crate::ir::{BinaryOp, Block, Expr, ExprKind, LocalKind, Radix, Stmt, StmtKind, Type};
 
 /// What users call the constructs that clang's names do not explain.
 fn construct_name(kind: &str) -> String {
@@ -125,11 +126,15 @@ impl<'a> Lowering<'a> {
             ("DeclRefExpr", _) => self.reference(node),
             ("MemberExpr", _) => self.member(node, false),
             ("ArraySubscriptExpr", _) => self.subscript(node),
+            ("UnaryOperator", "*") if self.rows_behind(self.part(node, 0)?).is_some() => {
+                self.value(self.part(node, 0)?)
+            }
             ("UnaryOperator", "*") => Ok(self.value(self.part(node, 0)?)?.pointee()),
             ("BinaryOperator", ",") => {
                 let effects = self.effects(self.part(node, 0)?)?;
                 Ok(Expr::sequence(effects, self.address(self.part(node, 1)?)?).pointee())
             }
+            ("BinaryOperator", ".*" | "->*") => self.pointed_field(node),
             ("ConditionalOperator", _) => self.conditional(node, Self::address).map(Build::pointee),
             ("CallExpr" | "CXXMemberCallExpr" | "CXXOperatorCallExpr", _) => self.call_expression(node),
             ("CXXTypeidExpr", _) => self.type_info(node),
@@ -158,7 +163,7 @@ impl<'a> Lowering<'a> {
         }
         let place = self.place(node)?;
         let is_function = matches!(place.ty, Type::Function(_))
-            && !matches!(*self.ctype_of(node)?.kind, crate::front::types::Kind::Pointer(_));
+            && !matches!(*self.ctype_of(node)?.kind, Kind::Pointer(_) | Kind::Member { .. });
         let is_unsized_array = place.ty.as_pointer().is_some()
             && node.type_text().ends_with(']')
             && !node.type_text().contains("(*");
@@ -176,7 +181,15 @@ impl<'a> Lowering<'a> {
             return self.effects(self.part(node, 0)?);
         }
         if node.is("BinaryOperator") && node.text("opcode") == "," {
-            return Ok([self.effects(self.part(node, 0)?)?, self.effects(self.part(node, 1)?)?].concat());
+            let (mut statements, has_owners) = self.effects_before_comma(self.part(node, 0)?)?;
+            statements.extend(self.effects(self.part(node, 1)?)?);
+            let is_whole = node.parent().is_none_or(|it| it.text("opcode") != ",");
+            let at = self.at(node);
+            return Ok(if has_owners && is_whole {
+                vec![Stmt::new(StmtKind::Block(Block::new(statements)), at)]
+            } else {
+                statements
+            });
         }
         let mut value = self.value(node)?;
         if node.is_glvalue() && matches!(value.kind, ExprKind::Deref(_)) && !value.is_volatile {
@@ -217,6 +230,10 @@ impl<'a> Lowering<'a> {
         };
         let kind = match ty {
             Type::F32 => text.parse::<f32>().ok().map(|value| ExprKind::Float(value.into())),
+            Type::Record(_) if node.is("FloatingLiteral") => {
+                let written = written.to_vec();
+                return self.long_double_literal(node, &written);
+            }
             Type::F64 => text.parse().ok().map(ExprKind::Float),
             Type::Bool | Type::Int(_) => {
                 let value = text.parse::<bool>().map(i128::from).or_else(|_| text.parse()).ok();
@@ -235,6 +252,9 @@ impl<'a> Lowering<'a> {
         }
         if base.ty.as_pointer().is_none() {
             return Err(self.unsupported(node, "a subscript on this type"));
+        }
+        if let Some(rows) = node.children().find(|it| self.rows_behind(*it).is_some()) {
+            return Ok(base.binary(BinaryOp::Add, self.scaled_steps(index, rows)?));
         }
         if index.ty == Type::Bool {
             index = index.convert(&Type::I32);

@@ -67,7 +67,8 @@ impl<'a> Lowering<'a> {
             let ty = Type::Record(record).pointer(pointer.ty.as_pointer().is_some_and(|to| to.is_const));
             self.upcast_pointer(pointer, &ty).pointee()
         };
-        Ok((object.field(slot.index, self.program[record].fields[slot.index].ty.clone()), slot))
+        let stored = object.field(slot.index, self.program[record].fields[slot.index].ty.clone());
+        Ok((if let Some(ty) = &slot.packed { self.viewed_as(stored, ty) } else { stored }, slot))
     }
 
     /// What a field of an object names: a place, or for a bit-field its value.

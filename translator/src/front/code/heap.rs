@@ -1,6 +1,7 @@
 //! `new` and `delete`.
 
 use super::Build;
+use super::allocators::stored_length;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::ir::{BinaryOp, Block, Expr, LocalKind, Space, Stmt, StmtKind, Type};
@@ -13,42 +14,57 @@ impl<'a> Lowering<'a> {
         Ok(self.call(function, vec![argument], self.at(node)))
     }
 
-    fn refuse_own_allocator(&self, node: Node<'a>, key: &str) -> Outcome<()> {
-        match node.target(key).and_then(Node::definition).filter(|it| !self.is_library(*it)) {
-            Some(own) => Err(self.unsupported(node, format!("a user-defined `{}`", own.name()))),
-            None => Ok(()),
+    /// The memory for a `new` with the arguments in its brackets, and whether that may be null.
+    fn new_memory(
+        &mut self,
+        node: Node<'a>,
+        element: &Type,
+        count: Option<Expr>,
+        placement: &[Node<'a>],
+        statements: &mut Vec<Stmt>,
+    ) -> Outcome<(Expr, bool)> {
+        let (size, at) = (self.size_of(element.clone(), node)?, self.at(node));
+        let bytes = count.clone().map_or(size.clone(), |count| count.binary(BinaryOp::Mul, size));
+        let Some(allocator) = self.own_allocator(node, "operatorNewDecl") else {
+            return Ok(match placement {
+                [memory] if memory.type_text().ends_with('*') => (self.value(*memory)?, false),
+                [] => (self.call_library("__cuport_new", bytes, node)?, false),
+                _ => (self.call_library("__cuport_try_new", bytes, node)?, true),
+            });
+        };
+        let cookie = if count.is_some() { self.cookie_size(element)? } else { 0 };
+        let mut arguments = vec![bytes.binary(BinaryOp::Add, Expr::int(cookie.into(), Type::U64, at))];
+        for (argument, parameter) in placement.iter().zip(allocator.parameters().skip(1)) {
+            let ty = self.type_of(parameter)?;
+            arguments.push(self.initial(*argument, &ty)?);
         }
+        let memory = self.function(allocator).map(|function| self.call(function, arguments, at))?;
+        let Some(count) = count.filter(|_| cookie > 0) else {
+            return Ok((memory, allocator.type_text().contains(" noexcept")));
+        };
+        let array = memory.shifted(cookie as i64, &Type::Void.pointer(false));
+        let array = self.hold("array", array, LocalKind::Variable, statements);
+        statements.push(stored_length(&array).assign(count).statement());
+        Ok((array, false))
     }
 
     pub(super) fn new_expression(&mut self, node: Node<'a>) -> Outcome<Expr> {
-        self.refuse_own_allocator(node, "operatorNewDecl")?;
         let (ty, mut parts, mut statements): (Type, Vec<Node>, _) =
             (self.type_of(node)?, node.children().collect(), Vec::new());
         let Some(element) = ty.as_pointer().map(|pointer| pointer.pointee.clone()) else {
             return self.unknown(node);
         };
-        let placement = node
-            .flag("isPlacement")
-            .then(|| parts.pop())
-            .flatten()
-            .filter(|it| it.type_text().ends_with('*'));
+        let own = self.own_allocator(node, "operatorNewDecl");
+        let placed = own.map_or(usize::from(node.flag("isPlacement")), |it| it.parameters().skip(1).count());
+        let placement = parts.split_off(parts.len().saturating_sub(placed));
         let count = if node.flag("isArray") && !parts.is_empty() {
             Some(self.value(parts.remove(0))?.convert(&Type::U64))
         } else {
             None
         };
         let count = count.map(|count| self.reusable("count", count, &mut statements));
-        let memory = match placement {
-            Some(memory) => self.value(memory)?,
-            None => {
-                let size = self.size_of(element.clone(), node)?;
-                self.call_library(
-                    "__cuport_new",
-                    count.clone().map_or(size.clone(), |count| count.binary(BinaryOp::Mul, size)),
-                    node,
-                )?
-            }
-        };
+        let (memory, may_be_null) =
+            self.new_memory(node, &element, count.clone(), &placement, &mut statements)?;
         let memory = memory.convert(&element.clone().pointer(false));
         let Some(initializer) = parts.first().map(|it| it.unwrapped()) else {
             return Ok(Expr::sequence(statements, memory));
@@ -69,46 +85,82 @@ impl<'a> Lowering<'a> {
             return Ok(Expr::sequence(statements, memory));
         }
         let pointer = self.hold("object", memory, LocalKind::Variable, &mut statements);
-        for (index, value) in listed.iter().enumerate() {
-            let place = pointer.clone().index(Expr::int(index as i128, Type::I32, pointer.at));
-            statements.push(place.assign(self.initial(*value, &element)?).statement());
-        }
-        match (repeated, count) {
-            (Some(value), Some(count)) => {
-                let fill =
-                    |_: &mut Self, index| Ok(vec![pointer.clone().index(index).assign(value).statement()]);
-                statements.push(self.counted_loop(listed.len() as u64, count, fill)?);
-            }
-            (value, _) => {
-                statements.extend(value.map(|value| pointer.clone().pointee().assign(value).statement()))
-            }
+        let listed = listed.iter().map(|value| self.initial(*value, &element)).collect::<Outcome<_>>()?;
+        let steps = self.fill_new(&pointer, listed, repeated, count)?;
+        if may_be_null {
+            let is_there = pointer.clone().convert(&Type::Bool);
+            statements.push(Stmt::new(StmtKind::If(is_there, Block::new(steps), None), pointer.at));
+        } else {
+            statements.extend(steps);
         }
         Ok(Expr::sequence(statements, pointer))
     }
 
+    fn fill_new(
+        &mut self,
+        pointer: &Expr,
+        listed: Vec<Expr>,
+        repeated: Option<Expr>,
+        count: Option<Expr>,
+    ) -> Outcome<Vec<Stmt>> {
+        let (first, given) = (pointer.clone().pointee(), listed.len() as u64);
+        let Some(count) = count else {
+            return Ok(repeated.map(|value| first.assign(value).statement()).into_iter().collect());
+        };
+        if self.destruction_shows(&first.ty)? {
+            let count = if repeated.is_some() { count } else { Expr::int(given.into(), Type::U64, count.at) };
+            let value = repeated.unwrap_or_else(|| Expr::zero(first.ty, count.at));
+            return self.build_or_destroy(pointer, listed, count, &mut |_, _| Ok(value.clone()));
+        }
+        let store = |index: Expr, value: Expr| pointer.clone().index(index).assign(value).statement();
+        let indexes = (0..).map(|index| Expr::int(index, Type::I32, pointer.at));
+        let mut steps: Vec<Stmt> = indexes.zip(listed).map(|(index, value)| store(index, value)).collect();
+        if let Some(value) = repeated {
+            steps.push(self.counted_loop(given, count, |_, index| Ok(vec![store(index, value)]))?);
+        }
+        Ok(steps)
+    }
+
     pub(super) fn delete_expression(&mut self, node: Node<'a>) -> Outcome<Expr> {
-        self.refuse_own_allocator(node, "operatorDeleteDecl")?;
         let (pointer, at) = (self.value(self.part(node, 0)?)?, self.at(node));
         let element = pointer.ty.as_pointer().map_or(Type::Void, |pointer| pointer.pointee.clone());
-        if !self.needs_destruction(&element) {
+        let mut own =
+            self.own_allocator(node, "operatorDeleteDecl").map(|it| self.function(it)).transpose()?;
+        if own.is_none() && !self.needs_destruction(&element) {
             return self.call_library("__cuport_delete", pointer, node);
         }
         let (mut statements, mut steps) = (Vec::new(), Vec::new());
         let mut pointer = self.hold("object", pointer, LocalKind::Variable, &mut statements);
-        let is_there = pointer.clone().convert(&Type::Bool);
+        let (is_there, mut bytes) =
+            (pointer.clone().convert(&Type::Bool), self.size_of(element.clone(), node)?);
         let dispatcher =
-            if let Type::Record(record) = element { self.virtual_destructor(record)? } else { None };
+            if let Type::Record(record) = element { self.virtual_destructor(record, true)? } else { None };
         if node.flag("isArray") {
-            let bytes = self.call_library("__cuport_allocation_size", pointer.clone(), node)?;
-            let count = bytes.binary(BinaryOp::Div, self.size_of(element, node)?);
-            let count = self.hold("count", count, LocalKind::Variable, &mut steps);
-            steps.push(self.destroy_elements(pointer.clone(), count)?);
+            let cookie = if own.is_some() { self.cookie_size(&element)? } else { 0 };
+            if own.is_none() || cookie > 0 {
+                let count = match own {
+                    Some(_) => stored_length(&pointer),
+                    None => self
+                        .call_library("__cuport_allocation_size", pointer.clone(), node)?
+                        .binary(BinaryOp::Div, bytes.clone()),
+                };
+                let count = self.hold("count", count, LocalKind::Variable, &mut steps);
+                steps.push(self.destroy_elements(pointer.clone(), count.clone())?);
+                bytes = count
+                    .binary(BinaryOp::Mul, bytes)
+                    .binary(BinaryOp::Add, Expr::int(cookie.into(), Type::U64, at));
+                pointer = pointer.clone().shifted(-(cookie as i64), &pointer.ty);
+            }
         } else if let Some(dispatcher) = dispatcher {
-            pointer = self.call(dispatcher, vec![pointer], at);
+            (pointer, own) = (self.call(dispatcher, vec![pointer], at), None);
         } else {
             steps.extend(self.destroy(pointer.clone().pointee())?);
         }
-        steps.push(self.call_library("__cuport_delete", pointer, node)?.statement());
+        let release = match own {
+            Some(function) => self.deallocate(function, pointer, bytes),
+            None => self.call_library("__cuport_delete", pointer, node)?,
+        };
+        steps.push(release.statement());
         statements.push(Stmt::new(StmtKind::If(is_there, Block::new(steps), None), at));
         Ok(Expr::sequence(statements, Expr::zero(Type::Void, at)))
     }

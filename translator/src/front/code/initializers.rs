@@ -5,6 +5,7 @@ use super::fields::positioned;
 use crate::front::ast::Node;
 use crate::front::items::Special;
 use crate::front::lowering::{Lowering, Outcome};
+use crate::front::types::Kind;
 use crate::ir::{BinaryOp, Expr, ExprKind, LocalKind, Location, RecordId, Type};
 
 /// Up to this many equal elements are written out; more take a loop.
@@ -100,7 +101,20 @@ impl<'a> Lowering<'a> {
                 at,
             )
         };
-        if given >= *length || element(self, Expr::int(given.into(), Type::U64, at))?.is_zero() {
+        let is_done = given >= *length || element(self, Expr::int(given.into(), Type::U64, at))?.is_zero();
+        let count = if is_done { given } else { *length };
+        if count > 1 && !(is_done && first.iter().all(Build::is_pure)) && self.destruction_shows(ty)? {
+            let mut statements = Vec::new();
+            let array = self.hold("array", aggregate(Vec::new()), LocalKind::Result, &mut statements);
+            statements.extend(self.build_or_destroy(
+                &array,
+                first,
+                Expr::int(count.into(), Type::U64, at),
+                element,
+            )?);
+            return Ok(Expr::sequence(statements, array));
+        }
+        if is_done {
             return Ok(aggregate(first));
         }
         if length - given <= MAX_REPEATED_ELEMENTS {
@@ -160,14 +174,16 @@ impl<'a> Lowering<'a> {
         }
         if let Some((field, value)) = node.target("field").zip(node.child(0)) {
             let (_, slot) = self.slot(field)?;
-            if slot.index != 0 || slot.bits.is_some() {
+            if slot.index != 0 || slot.bits.is_some() || slot.packed.is_some() {
                 let mut statements = Vec::new();
                 let union = self.hold("value", Expr::zero(ty, at), LocalKind::Result, &mut statements);
                 statements.extend(self.initialize_field(union.clone(), field, value)?);
                 return Ok(Expr::sequence(statements, union));
             }
         }
-        if node.children_of("CXXDefaultInitExpr").flat_map(Node::subtree).any(|it| it.is("CXXThisExpr")) {
+        let reads_itself =
+            node.children_of("CXXDefaultInitExpr").flat_map(Node::subtree).any(|it| it.is("CXXThisExpr"));
+        if reads_itself || layout.is_packed {
             return self.list_in_steps(node, record);
         }
         let mut parts: Vec<Expr> =
@@ -195,13 +211,14 @@ impl<'a> Lowering<'a> {
             given = if child.is("ImplicitValueInitExpr") { given } else { slot.index + 1 };
         }
         parts.truncate(given);
+        self.own_until_built(&mut parts, &mut statements)?;
         Ok(Expr::sequence(
             statements,
             Expr::new(if parts.is_empty() { ExprKind::Zero } else { ExprKind::Aggregate(parts) }, ty, at),
         ))
     }
 
-    /// An aggregate in which a field's default value reads earlier fields.
+    /// An aggregate that is packed, or in which a field's default value reads earlier fields.
     fn list_in_steps(&mut self, node: Node<'a>, record: RecordId) -> Outcome<Expr> {
         let (layout, mut children, mut statements) = (self.layout(record)?, node.children(), Vec::new());
         let object = self.hold(
@@ -232,10 +249,31 @@ impl<'a> Lowering<'a> {
         let written = |it: &Node<'a>| without_noexcept(it.get("type").map_or("", |ty| ty.text("qualType")));
         let candidates =
             class.constructors().filter(|it| written(it) == wanted && it.get("mangledName").is_some());
-        let best = candidates.min_by_key(|it| !it.flag("isUsed"));
+        let mut candidates: Vec<Node> = candidates.collect();
+        if candidates.iter().any(|it| it.flag("isUsed")) {
+            candidates.retain(|it| it.flag("isUsed"));
+        }
+        // Different types may print alike, as the lambdas of two instances of a template do.
+        if candidates.iter().any(|it| it.text("mangledName") != candidates[0].text("mangledName")) {
+            candidates.retain(|it| self.takes_classes_of(*it, node));
+        }
+        let best = candidates.first().copied();
         best.ok_or_else(|| {
             self.unsupported(node, format!("the constructor `{wanted}` of `{}`", class.name()))
         })
+    }
+
+    /// Whether the parameters of a function are of the same classes as the arguments of a call.
+    fn takes_classes_of(&mut self, function: Node<'a>, call: Node<'a>) -> bool {
+        let mut class = |node: Node<'a>| {
+            let mut ty = self.ctype_of(node).ok()?;
+            while let Kind::Pointer(to) | Kind::Reference { to, .. } = &*ty.kind.clone() {
+                ty = to.clone();
+            }
+            ty.record()
+        };
+        let mut pairs = function.parameters().zip(call.children());
+        pairs.all(|(parameter, argument)| class(parameter).zip(class(argument)).is_none_or(|(a, b)| a == b))
     }
 
     /// The definition of a record in the tree of a node, where its members have been instantiated.

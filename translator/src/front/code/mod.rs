@@ -1,5 +1,7 @@
 //! Statements and expressions.
 
+mod addresses;
+mod allocators;
 mod assembly;
 mod build;
 mod builtins;
@@ -10,10 +12,15 @@ mod expressions;
 mod fields;
 mod heap;
 mod initializers;
+mod kernel_pointers;
 mod lambdas;
+mod long_double;
+mod members;
 mod operators;
 mod statements;
 mod sync_builtins;
+mod unwinding;
+mod variable_arrays;
 mod variables;
 
 pub use build::Build;

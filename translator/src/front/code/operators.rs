@@ -1,13 +1,14 @@
 //! Built-in operators.
 
 use super::Build;
+use super::members::applies_member_pointer;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::ir::{BinaryOp, Expr, ExprKind, LocalKind, Type, UnaryOp, Update};
+use crate::ir::{BinaryOp, Expr, ExprKind, LocalKind, Stmt, Type, UnaryOp, Update};
 
-pub fn binary_operator(spelling: &str) -> Option<BinaryOp> {
+const OPERATORS: [(&str, BinaryOp); 18] = {
     use BinaryOp::*;
-    const OPERATORS: [(&str, BinaryOp); 18] = [
+    [
         ("+", Add),
         ("-", Sub),
         ("*", Mul),
@@ -26,7 +27,14 @@ pub fn binary_operator(spelling: &str) -> Option<BinaryOp> {
         ("<=", Le),
         (">", Gt),
         (">=", Ge),
-    ];
+    ]
+};
+
+pub(super) fn spelling(op: BinaryOp) -> &'static str {
+    OPERATORS.iter().find(|operator| operator.1 == op).map_or("", |operator| operator.0)
+}
+
+pub fn binary_operator(spelling: &str) -> Option<BinaryOp> {
     OPERATORS.iter().find(|operator| operator.0 == spelling).map(|operator| operator.1)
 }
 
@@ -76,9 +84,9 @@ impl<'a> Lowering<'a> {
             "++" | "--" => self.store(node, None),
             "*" if node.is_glvalue() => self.place(node),
             "*" | "+" => self.value(operand),
-            "&" if node.type_text().contains("::*") => Err(self.unsupported(node, "a pointer to a member")),
+            "&" if let Some(member) = self.member_pointer(node)? => Ok(member),
             "&" if !operand.is_glvalue() => self.value(operand),
-            "&" => self.address(operand),
+            "&" => self.address(operand).map(|pointer| self.past_the_end(pointer, node)),
             "-" => Ok(self.value(operand)?.unary(UnaryOp::Negate)),
             "~" => Ok(self.value(operand)?.unary(UnaryOp::Not)),
             "!" => self.condition(operand).map(|operand| self.truth(operand.unary(UnaryOp::Not), node)),
@@ -92,12 +100,20 @@ impl<'a> Lowering<'a> {
         if self.is_store(node) {
             return self.store(node, None);
         }
+        if applies_member_pointer(node) {
+            return self.pointed_field(node);
+        }
         if spelling == "," {
-            return Ok(Expr::sequence(self.effects(left)?, self.value(right)?));
+            return Ok(Expr::sequence(self.effects_before_comma(left)?.0, self.value(right)?));
         }
         let op = binary_operator(spelling)
             .ok_or_else(|| self.unsupported(node, format!("the operator `{spelling}`")))?;
-        let (left, right) = (self.value(left)?, self.value(right)?);
+        if matches!(op, Add | Sub) && self.rows_behind(right).is_some() {
+            return Err(self.unsupported(node, "this arithmetic on a pointer to variable-length arrays"));
+        }
+        let (pointer, left, right) = (left, self.value(left)?, self.value(right)?);
+        let right = if matches!(op, Add | Sub) { self.scaled_steps(right, pointer)? } else { right };
+        self.check_folding(node, op, [&left, &right])?;
         let value = match (op, left.ty.as_pointer().is_some(), right.ty.as_pointer().is_some()) {
             (And | Or, ..) => left.convert(&Type::Bool).binary(op, right.convert(&Type::Bool)),
             (Add | Sub, true, false) => offset_pointer(left, op, right),
@@ -190,6 +206,26 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// An update as a read of the `old` value and a `store` of the new one.
+    pub(super) fn update_in_steps(
+        &mut self,
+        update: &Update,
+        old: Expr,
+        statements: &mut Vec<Stmt>,
+        store: impl FnOnce(&mut Self, Expr) -> Expr,
+    ) -> Expr {
+        let (operand, ty) = (self.reusable("operand", update.value.clone(), statements), old.ty.clone());
+        let old =
+            if update.yields_old { self.hold("old", old, LocalKind::Variable, statements) } else { old };
+        let stored =
+            store(self, old.clone().convert(&update.computed_in).binary(update.op, operand).convert(&ty));
+        if !update.yields_old {
+            return stored;
+        }
+        statements.push(stored.statement());
+        old
+    }
+
     /// An empty class has nothing to copy, and as a base shares its byte with other data.
     pub(super) fn assign_bytes(&mut self, place: Expr, value: Expr) -> Expr {
         if !matches!(place.ty, Type::Record(id) if self.record_node(id).is_empty_class()) {
@@ -225,7 +261,7 @@ impl<'a> Lowering<'a> {
                 target.clone()
             } else {
                 let written = self.written_type(node, "computeResultType")?;
-                self.ir_type(&written, node)?
+                self.computed_type(&written, node)?
             };
             (binary_operator(spelling.trim_end_matches('=')), value, computed_in)
         };
@@ -233,7 +269,7 @@ impl<'a> Lowering<'a> {
         let keeps_type = matches!(op, BinaryOp::Shl | BinaryOp::Shr) || target.as_pointer().is_some();
         let value = match keeps_type {
             true if value.ty == Type::Bool => value.convert(&Type::I32),
-            true => value,
+            true => self.scaled_steps(value, self.store_target(node)?)?,
             false => value.convert(&computed_in),
         };
         Ok((Some((op, computed_in)), value))

@@ -2,7 +2,7 @@
 
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::ir::{Block, Handler, LocalKind, Stmt, StmtKind, Type};
+use crate::ir::{Block, Stmt, StmtKind, Type};
 
 impl<'a> Lowering<'a> {
     /// Lowers a statement as a scope. Errors are reported, and the other statements still lowered.
@@ -100,55 +100,5 @@ impl<'a> Lowering<'a> {
             None => self.initial(value, &result)?,
         };
         Ok(StmtKind::Return(Some(value)))
-    }
-
-    fn handler(&mut self, node: Node<'a>) -> Outcome<Handler> {
-        let (variable, body) = (self.part(node, 0)?, self.part(node, 1)?);
-        if !variable.is_variable() {
-            return Ok(Handler { catches: None, binding: None, body: self.block(body) });
-        }
-        let written = self.ctype_of(variable)?;
-        let caught = written.referent().unwrap_or(&written).clone();
-        let ty = self.ir_type(&caught, variable)?;
-        let catches = self.caught_types(&ty)?;
-        let binding = (!variable.name().is_empty())
-            .then(|| self.add_local(variable.name(), ty.pointer(caught.is_const), LocalKind::Reference));
-        binding.inspect(|local| self.bind_variable(variable, *local));
-        Ok(Handler { catches: Some(catches), binding, body: self.block(body) })
-    }
-
-    /// A type, and all that the program or the library throws and that converts to it.
-    fn caught_types(&mut self, caught: &Type) -> Outcome<Vec<(Type, u64)>> {
-        let mut types = vec![(caught.clone(), 0)];
-        for ty in self.thrown_types() {
-            let offset = match (&ty, caught) {
-                (Type::Record(thrown), Type::Record(base)) => self.base_offset(*thrown, *base),
-                (Type::Pointer(thrown), Type::Pointer(wanted)) if wanted.is_const >= thrown.is_const => {
-                    match (&thrown.pointee, &wanted.pointee) {
-                        (Type::Record(thrown), Type::Record(base)) => {
-                            self.base_offset(*thrown, *base).filter(|offset| *offset == 0)
-                        }
-                        (thrown, wanted) => (thrown == wanted || *wanted == Type::Void).then_some(0),
-                    }
-                }
-                _ => None,
-            };
-            if let Some(offset) = offset.filter(|_| types.iter().all(|known| known.0 != ty)) {
-                types.push((ty, offset));
-            }
-        }
-        Ok(types)
-    }
-
-    fn thrown_types(&mut self) -> Vec<Type> {
-        let trees = &self.linked.trees;
-        let throws = self.tables.throws.get_or_insert_with(|| {
-            let throws = trees
-                .iter()
-                .flat_map(|ast| ast.root().subtree())
-                .filter(|node| node.is("CXXThrowExpr") && !node.is_dependent());
-            throws.filter_map(|node| node.child(0)).collect()
-        });
-        throws.clone().into_iter().filter_map(|object| self.type_of(object).ok()).collect()
     }
 }

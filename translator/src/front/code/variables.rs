@@ -4,15 +4,16 @@ use super::Build;
 use crate::front::ast::Node;
 use crate::front::items::Special;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::front::types::{Kind, Length, Scope};
+use crate::front::types::Kind;
 use crate::ir::{
-    Block, Expr, ExprKind, LocalId, LocalKind, Signature, Stmt, StmtKind, Storage, Type, UnaryOp,
+    Block, Expr, ExprKind, FunctionId, LocalId, LocalKind, Location, Signature, Stmt, StmtKind, Storage,
+    Type, UnaryOp,
 };
 
 /// Whether a variable lives in a call of its function, or in a block of a launch.
 fn is_local(variable: Node) -> bool {
     let is_automatic =
-        variable.text("storageClass").is_empty() || variable.text("storageClass") == "register";
+        matches!(variable.text("storageClass"), "" | "register") && variable.get("tls").is_none();
     let in_block = variable.parent().is_some_and(|parent| !parent.kind().ends_with("Decl"));
     variable.is("ParmVarDecl")
         || (in_block
@@ -49,12 +50,7 @@ impl<'a> Lowering<'a> {
             return known.clone().map(|place| Expr { at, ..place });
         }
         if declaration.is_function() {
-            let id = self.function(declaration)?;
-            let function = &self.program[id];
-            let parameters =
-                function.parameters.iter().map(|parameter| function[*parameter].ty.clone()).collect();
-            let signature = Signature { parameters, result: function.result.clone() };
-            return Ok(Expr::new(ExprKind::Function(id), Type::Function(Box::new(signature)), at));
+            return self.function(declaration).map(|id| self.function_pointer(id, at));
         }
         if declaration.is("BindingDecl") || is_local(declaration) {
             if let Some(capture) = self.capture(declaration.name(), Some(declaration))? {
@@ -68,12 +64,23 @@ impl<'a> Lowering<'a> {
         if !declaration.is_variable() && !declaration.is("EnumConstantDecl") {
             return Err(self.unsupported(user, format!("this use of `{}`", declaration.name())));
         }
-        let place = self.global(declaration).map(|id| self.global_place(id, user))?;
+        let place = match declaration.get("tls") {
+            Some(_) => self.thread_variable(declaration)?,
+            None => self.global(declaration).map(|id| self.global_place(id, user))?,
+        };
         Ok(if declaration.is_variable() && self.ctype_of(declaration)?.is_reference() {
             place.pointee()
         } else {
             place
         })
+    }
+
+    pub fn function_pointer(&self, id: FunctionId, at: Location) -> Expr {
+        let function = &self.program[id];
+        let parameters =
+            function.parameters.iter().map(|parameter| function[*parameter].ty.clone()).collect();
+        let signature = Signature { parameters, result: function.result.clone() };
+        Expr::new(ExprKind::Function(id), Type::Function(Box::new(signature)), at)
     }
 
     /// Lambdas, local classes and static locals may read a constant of the function around them.
@@ -165,12 +172,11 @@ impl<'a> Lowering<'a> {
 
     fn declare_local(&mut self, node: Node<'a>, statements: &mut Vec<Stmt>) -> Outcome<()> {
         self.check_attributes(node)?;
+        self.keep_row_lengths(node, statements)?;
         let (written, mut length) = (self.ctype_of(node)?, None);
         let (ty, kind) = match &*written.kind {
-            Kind::Array(element, Length::Variable(text)) => {
-                let value = self.text_expression(text, &Scope::at(node));
-                length =
-                    Some(value.ok_or_else(|| self.unsupported(node, format!("the array length `{text}`")))?);
+            _ if let Some(element) = written.fixed_element() => {
+                length = Some(self.element_count(&written, node)?);
                 (self.ir_type(element, node)?.pointer(false), LocalKind::VariableArray)
             }
             Kind::Array(element, _) if node.text("storageClass") == "extern" => {
@@ -228,6 +234,9 @@ impl<'a> Lowering<'a> {
         if node.text("storageClass") == "extern" {
             return Ok(());
         }
+        if node.get("tls").is_some() {
+            return self.start_thread_variable(node).map(|start| statements.extend(start));
+        }
         let id = self.global(node)?;
         if self.program[id].storage == Storage::Shared {
             return Ok(());
@@ -238,10 +247,10 @@ impl<'a> Lowering<'a> {
         }
         let Some(value) = self.variable_initializer(node, &place.ty)? else { return Ok(()) };
         let is_set = self.companion_global(node, "is_set", Type::Bool);
-        let mut steps = vec![place.assign(value).statement()];
+        let mut steps = vec![place.clone().assign(value).statement()];
         steps.push(is_set.clone().assign(Expr::int(1, Type::Bool, at)).statement());
         if self.program[id].storage == Storage::Host {
-            steps.extend(self.destroy_at_exit(id, node)?);
+            steps.extend(self.destroy_later(id, place, "__cuport_at_exit", node)?);
         }
         statements.push(Stmt::new(StmtKind::If(is_set.unary(UnaryOp::Not), Block::new(steps), None), at));
         Ok(())

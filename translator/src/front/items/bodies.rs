@@ -34,6 +34,17 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// Lets a step change each finished body, in that function's frame.
+    pub fn rewrite_bodies(&mut self, mut step: impl FnMut(&mut Self, FunctionId, &mut Vec<Stmt>)) {
+        for id in (0..self.program.functions.len()).map(FunctionId) {
+            let Some(mut body) = self.program[id].body.take() else { continue };
+            std::mem::swap(&mut self.frame.locals, &mut self.program.functions[id.0].locals);
+            step(self, id, &mut body.statements);
+            std::mem::swap(&mut self.frame.locals, &mut self.program.functions[id.0].locals);
+            self.program[id].body = Some(body);
+        }
+    }
+
     /// The device pass over a node's unit, if there is one.
     pub fn device_tree(&self, node: Node<'a>) -> Option<&'a Ast<'a>> {
         self.device_trees.iter().copied().find(|ast| ast.unit == node.ast.unit)
@@ -110,7 +121,10 @@ impl<'a> Lowering<'a> {
             Role::Constructor(record) => self.constructor_body(record, node, body),
             Role::Method(record) if node.is("CXXDestructorDecl") => self.destructor_body(record, body),
             _ => {
+                let mut lengths = Vec::new();
+                node.parameters().try_for_each(|parameter| self.keep_row_lengths(parameter, &mut lengths))?;
                 let mut body = self.block(body);
+                body.statements.splice(0..0, lengths);
                 let ends_in_return =
                     matches!(body.statements.last(), Some(Stmt { kind: StmtKind::Return(_), .. }));
                 if node.text("mangledName") == "main"
@@ -147,9 +161,11 @@ impl<'a> Lowering<'a> {
     ) -> Option<Stmt> {
         match base.1 {
             _ if value.is_zero() => None,
-            Some(index) => Some(object.clone().field(index, value.ty.clone()).assign(value).statement()),
-            None if value.is_pure() => None,
-            None => {
+            Some(_) if let Type::Record(record) = object.ty => {
+                Some(self.base_step(object.clone(), record, base).assign(value).statement())
+            }
+            _ if value.is_pure() => None,
+            _ => {
                 let at = value.at;
                 Some(Stmt::new(
                     StmtKind::Let(self.add_local("", value.ty.clone(), LocalKind::Result), Some(value)),
@@ -202,7 +218,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Without a `try` an exception ends the program, and nothing need be destroyed.
-    fn catches_exceptions(&mut self) -> bool {
+    pub fn catches_exceptions(&mut self) -> bool {
         let mut nodes = self.linked.trees.iter().flat_map(|ast| ast.root().subtree());
         *self.tables.has_try.get_or_insert_with(|| nodes.any(|node| node.is("CXXTryStmt")))
     }

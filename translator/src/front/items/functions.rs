@@ -5,7 +5,9 @@ use crate::diagnostic::Diagnostic;
 use crate::front::ast::Node;
 use crate::front::link::Symbol;
 use crate::front::lowering::{Lowering, Outcome, Task};
-use crate::ir::{Function, FunctionId, Local, LocalId, LocalKind, RecordId, Role, Space, Spelling, Type};
+use crate::ir::{
+    Function, FunctionId, GlobalId, Local, LocalId, LocalKind, RecordId, Role, Space, Spelling, Type,
+};
 
 /// What makes two functions the same one.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -13,7 +15,10 @@ pub enum FunctionKey {
     /// With the unit, for a function that is private to it.
     Written(Symbol, Option<usize>),
     Special(RecordId, Special),
-    Disown(RecordId),
+    /// A method, by its mapping, of the Rust variable that owns an object.
+    Owner(RecordId, &'static str),
+    /// What gives a `thread_local` variable its value.
+    ThreadStart(GlobalId),
     /// The dispatcher of a virtual function, or of `delete`.
     Dispatch(RecordId, String),
 }

@@ -5,8 +5,8 @@ use crate::front::code::Build;
 use crate::front::lowering::{Lowering, Outcome, Task};
 use crate::front::types::{CType, Kind, Length};
 use crate::ir::{
-    Block, Declaration, Expr, ExprKind, Function, FunctionId, Global, GlobalId, Role, Signature, Space,
-    Spelling, Stmt, StmtKind, Storage, Type,
+    Block, Declaration, Expr, ExprKind, Function, FunctionId, Global, GlobalId, Role, Space, Spelling, Stmt,
+    StmtKind, Storage, Type,
 };
 
 impl<'a> Lowering<'a> {
@@ -122,6 +122,11 @@ impl<'a> Lowering<'a> {
     fn add_variable(&mut self, node: Node<'a>, key: String) -> Outcome<GlobalId> {
         let (written, storage, declaration) =
             (self.ctype_of(node)?, self.storage(node), self.declaration(node)?);
+        if node.get("tls").is_some() && node.is_definition() {
+            let id = self.add_global(declaration, Type::Bool, Storage::Host, None);
+            self.tables.globals.insert(key, id);
+            return Ok(id);
+        }
         // The host sets a texture reference up, and kernels read it.
         let is_texture = written.record().is_some_and(|it| it.has("CUDADeviceBuiltinTextureTypeAttr"));
         let storage = if is_texture { Storage::Managed } else { storage };
@@ -182,20 +187,25 @@ impl<'a> Lowering<'a> {
         self.call(function, Vec::new(), at)
     }
 
-    /// Registers the destructor of a static local, if it has one.
-    pub fn destroy_at_exit(&mut self, id: GlobalId, node: Node<'a>) -> Outcome<Option<Stmt>> {
+    /// Gives a library function the destructor of a global's object, if it has one.
+    pub fn destroy_later(
+        &mut self,
+        id: GlobalId,
+        object: Expr,
+        register: &str,
+        node: Node<'a>,
+    ) -> Outcome<Option<Stmt>> {
         let destroyer = self.outside_function(|this| {
-            let destruction = this.destroy(this.global_place(id, node))?;
+            let destruction = this.destroy(object)?;
             Outcome::Ok(destruction.map(|body| this.function_for(id, "destroy", Type::Void, body)))
         })?;
         let Some(destroyer) = destroyer else { return Ok(None) };
-        let (register, at) = (self.library_function("__cuport_at_exit", node)?, self.at(node));
-        let ty = Type::Function(Box::new(Signature { parameters: Vec::new(), result: Type::Void }));
-        Ok(Some(self.call(register, vec![Expr::new(ExprKind::Function(destroyer), ty, at)], at).statement()))
+        let (register, at) = (self.library_function(register, node)?, self.at(node));
+        Ok(Some(self.call(register, vec![self.function_pointer(destroyer, at)], at).statement()))
     }
 
     /// A function without parameters that serves a global and takes over the frame's locals.
-    fn function_for(&mut self, id: GlobalId, verb: &str, result: Type, body: Stmt) -> FunctionId {
+    pub(super) fn function_for(&mut self, id: GlobalId, verb: &str, result: Type, body: Stmt) -> FunctionId {
         let Declaration { name, scope, at, .. } = self.program[id].declaration.clone();
         self.program.functions.push(Function {
             declaration: Declaration::synthetic(&format!("{verb}_{name}"), scope, at),

@@ -17,6 +17,10 @@ pub struct Layout {
     pub tag: Option<usize>,
     /// The offset of each IR field.
     pub offsets: Vec<u64>,
+    /// The size without the padding at the end.
+    data_size: u64,
+    /// Whether a field or base is stored as bytes.
+    pub is_packed: bool,
 }
 
 /// Where a field is.
@@ -25,6 +29,8 @@ pub struct Slot {
     pub index: usize,
     pub is_reference: bool,
     pub bits: Option<Bits>,
+    /// Its type, if it is stored as bytes.
+    pub packed: Option<Type>,
 }
 
 /// The part of an unsigned IR field that a bit-field takes.
@@ -46,6 +52,12 @@ struct Builder {
     /// The bits that the members take.
     used_bits: u64,
     align: u64,
+    /// The greatest alignment that `#pragma pack` allows.
+    limit: u64,
+}
+
+fn bytes(count: u64) -> Type {
+    Type::Array(Box::new(Type::int(8, false)), count)
 }
 
 impl Builder {
@@ -60,7 +72,7 @@ impl Builder {
     /// Adds a field at an offset, after padding if its own alignment does not put it there.
     fn add_at(&mut self, field: Field, offset: u64, size: u64, natural_align: u64) -> usize {
         if offset > self.end.next_multiple_of(natural_align) {
-            let padding = Type::Array(Box::new(Type::int(8, false)), offset - self.end);
+            let padding = bytes(offset - self.end);
             self.layout.offsets.push(self.end);
             self.fields.push(self.synthetic_field(format!("padding{}", self.fields.len()), padding));
         }
@@ -111,7 +123,7 @@ impl Builder {
                 .for_each(|slot| slot.index = index);
         }
         let bits = Bits { shift: start - offset * 8, width, ty };
-        Some(Some(Slot { index: self.fields.len() - 1, is_reference: false, bits: Some(bits) }))
+        Some(Some(Slot { index: self.fields.len() - 1, is_reference: false, bits: Some(bits), packed: None }))
     }
 
     /// Removes the last field, whose bit-fields move into a wider one at `offset`.
@@ -153,20 +165,21 @@ impl<'a> Lowering<'a> {
             end: 0,
             used_bits: 0,
             align: 1,
+            limit: self.alignment_limit(node)?,
         };
         self.add_bases(&mut builder, id, node)?;
+        if builder.align > builder.limit {
+            return Err(self.unsupported(node, "a packed class with a base or virtual functions"));
+        }
         for field in node.children_of("FieldDecl") {
             let slot = self.add_field(&mut builder, field)?;
             builder.layout.slots.push(slot);
         }
-        let is_packed = |node: Node| node.has("PackedAttr") || node.has("MaxFieldAlignmentAttr");
-        if builder.align > 1 && (is_packed(node) || node.children_of("FieldDecl").any(is_packed)) {
-            return Err(self.error(node, "a packed struct is not supported: its fields would be misaligned"));
-        }
+        builder.layout.data_size = builder.end.max(builder.used_bits.div_ceil(8));
         let align = builder.align.max(self.requested_alignment(node)?);
         let size = builder.end.max(builder.used_bits.div_ceil(8)).max(1).next_multiple_of(align);
         if builder.end > 0 && size > builder.end.next_multiple_of(align) {
-            let padding = Type::Array(Box::new(Type::int(8, false)), size - builder.end);
+            let padding = bytes(size - builder.end);
             builder.add_at(
                 builder.synthetic_field("padding".into(), padding),
                 builder.end,
@@ -191,46 +204,42 @@ impl<'a> Lowering<'a> {
         for position in
             primary.into_iter().chain((0..ids.len()).filter(|position| Some(*position) != primary))
         {
-            let ty = Type::Record(ids[position]);
-            let extent = self.layout_of(&ty)?;
-            builder.align = builder.align.max(extent.1);
-            self.note_reused_padding(node, ids[position])?;
+            let mut ty = Type::Record(ids[position]);
+            let mut extent = self.layout_of(&ty)?;
+            let align = extent.1;
+            builder.align = builder.align.max(align);
             if !bases[position].is_empty_class() {
+                if let Some(size) = self.size_as_base(node, ids[position])? {
+                    (ty, extent, builder.layout.is_packed) = (bytes(size), (size, 1), true);
+                }
                 let name = if ids.len() == 1 { "base" } else { self.name_of(bases[position]) };
                 builder.layout.bases[position].1 =
-                    builder.add(builder.synthetic_field(name.to_owned(), ty), extent, 1);
+                    builder.add(builder.synthetic_field(name.to_owned(), ty), extent, align);
             }
         }
         Ok(())
     }
 
     /// C++ may put later members in the padding at the end of a base that is not plain data.
-    fn note_reused_padding(&mut self, derived: Node<'a>, base: RecordId) -> Outcome<()> {
+    /// Only a program that measures the class can tell, so for others the base stays a plain field.
+    fn size_as_base(&mut self, derived: Node<'a>, base: RecordId) -> Outcome<Option<u64>> {
         let is_plain = self.record_node(base).get("definitionData").is_none_or(|data| data.flag("isPOD"));
-        let last = self
-            .layout(base)?
-            .offsets
-            .last()
-            .copied()
-            .zip(self.program[base].fields.last().map(|it| it.ty.clone()));
-        let Some((offset, ty)) = last.filter(|_| !is_plain && !self.is_library(derived)) else {
-            return Ok(());
-        };
-        if derived.has("FieldDecl") && offset + self.layout_of(&ty)?.0 < self.program[base].size {
-            let message = format!(
-                "`{}` may be larger than in C++: its fields start after its base's padding",
-                derived.name()
-            );
-            self.notes.push(self.error(derived, message));
-        }
-        Ok(())
+        let size = self.layout(base)?.data_size;
+        let has_room =
+            !is_plain && size < self.program[base].size && self.program[base].declaration.mapping.is_none();
+        Ok((has_room && self.is_measured(derived)).then_some(size))
     }
 
     fn add_field(&mut self, builder: &mut Builder, field: Node<'a>) -> Outcome<Option<Slot>> {
         let written = self.ctype_of(field)?;
         let ty = self.ir_type(&written, field)?;
         let extent = self.layout_of(&ty)?;
+        let is_packed = field.has("PackedAttr") || field.parent().is_some_and(|it| it.has("PackedAttr"));
+        let natural = if is_packed { 1 } else { extent.1 };
         let slot = if field.flag("isBitfield") {
+            if natural.min(builder.limit) < extent.1 {
+                return Err(self.unsupported(field, "a packed bit-field of a type wider than a byte"));
+            }
             let width = self.constant(self.part(field, 0)?)?;
             builder.add_bits(ty, extent.0, width as u64, !field.name().is_empty())
         } else {
@@ -245,8 +254,18 @@ impl<'a> Lowering<'a> {
                 declaration.name = self.capture_name(field);
             }
             let spelling = self.spelling_of(field, &written);
-            let index = builder.add(Field { declaration, ty, spelling }, extent, align);
-            index.map(|index| Some(Slot { index, is_reference: written.is_reference(), bits: None }))
+            let align = align.max(natural).min(builder.limit);
+            let packed = (align < extent.1).then(|| ty.clone());
+            let index = if packed.is_none() {
+                builder.add(Field { declaration, ty, spelling }, extent, align)
+            } else if self.needs_destruction(&ty) {
+                return Err(self.unsupported(field, "a packed field with a destructor"));
+            } else {
+                builder.layout.is_packed = true;
+                let stored = Field { declaration, ty: bytes(extent.0), spelling: Spelling::Canonical };
+                builder.add(stored, (extent.0, 1), align)
+            };
+            index.map(|index| Some(Slot { index, is_reference: written.is_reference(), bits: None, packed }))
         };
         slot.ok_or_else(|| self.unsupported(field, "a field that shares a storage unit with bit-fields"))
     }

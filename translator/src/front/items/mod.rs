@@ -6,8 +6,10 @@ mod functions;
 mod globals;
 mod layout;
 mod macro_constants;
+mod packing;
 mod records;
 mod special;
+mod thread_variables;
 mod type_info;
 mod virtuals;
 
@@ -39,15 +41,19 @@ const REFUSED_ATTRIBUTES: [(&str, &str); 11] = [
 impl<'a> Lowering<'a> {
     /// The Rust that stands for a declaration of cuport's headers.
     pub fn mapping(&self, node: Node<'a>) -> Option<String> {
+        let users = &self.tables.users_mappings;
+        if !users.is_empty()
+            && node.is_function()
+            && let Some(text) = users.get(&self.qualified_name(node))
+        {
+            return Some(text.clone());
+        }
         let is_replaced = node.is_definition() && !self.is_library(node);
         let attribute = node.annotation().filter(|attribute| self.is_library(*attribute) && !is_replaced)?;
         Some(attribute.text("message").to_owned())
     }
 
     pub fn check_attributes(&self, node: Node<'a>) -> Outcome<()> {
-        if node.get("tls").is_some() {
-            return Err(self.unsupported(node, "a thread-local variable"));
-        }
         match REFUSED_ATTRIBUTES.iter().find(|(kind, _)| node.has(kind)) {
             Some((_, name)) => Err(self.unsupported(node, format!("the attribute `{name}`"))),
             None => Ok(()),

@@ -6,7 +6,7 @@ use super::layout::Layout;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome, Task};
 use crate::front::types::{Argument, CType, Kind, Length};
-use crate::ir::{Record, RecordId};
+use crate::ir::{Record, RecordId, TemplateArgument, Type};
 
 /// What the front end knows of a record beyond its IR.
 pub struct RecordInfo<'a> {
@@ -56,6 +56,8 @@ impl<'a> Lowering<'a> {
         }
         let id = RecordId(self.program.records.len());
         if declaration.mapping.is_some() {
+            // A `void` only chooses the mapped specialisation.
+            declaration.template_arguments.pop_if(|last| *last == TemplateArgument::Type(Type::Void));
             self.schedule_elements(&declaration.template_arguments);
         }
         self.program.records.push(Record {
@@ -147,6 +149,9 @@ impl<'a> Lowering<'a> {
             Kind::Function { result, parameters, .. } => {
                 let parts = std::iter::once(result).chain(parameters).map(|ty| self.type_key(ty));
                 format!("({})", parts.collect::<Outcome<Vec<_>>>()?.join(","))
+            }
+            Kind::Member { class, to } => {
+                format!("{} #{}::*", self.type_key(to)?, self.declare_record(*class)?.0)
             }
             Kind::Record(record) => format!("#{}", self.declare_record(*record)?.0),
             Kind::Enum(declaration) => self.record_name_key(*declaration)?,

@@ -10,8 +10,8 @@ use crate::front::code::Build;
 use crate::front::lowering::{Lowering, Outcome, Task};
 use crate::front::types::Kind;
 use crate::ir::{
-    Block, Declaration, Expr, Function, FunctionId, LocalId, Location, RecordId, Role, Space, Spelling, Stmt,
-    StmtKind, TemplateArgument, Type,
+    Block, Declaration, Expr, Function, FunctionId, Local, LocalId, LocalKind, Location, RecordId, Role,
+    Space, Spelling, Stmt, StmtKind, TemplateArgument, Type,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -198,24 +198,49 @@ impl<'a> Lowering<'a> {
         if self.special(record, Special::Destructor)?.is_none() {
             return Ok(variable);
         }
-        let key = FunctionKey::Disown(record);
-        let id = self.tables.functions.get(&key).copied().unwrap_or_else(|| {
-            let mut declaration = Declaration::synthetic("disown", Vec::new(), at);
-            declaration.mapping = Some("$this.disown()".into());
+        let id = self.owner_method(record, "$this.disown()", None, Type::Record(record), at);
+        Ok(self.call(id, vec![self.address_of(variable)], at))
+    }
+
+    /// Gives a disowned variable a new object, and points to that.
+    pub fn adopt(&mut self, record: RecordId, variable: Expr, value: Expr) -> Expr {
+        let (ty, at) = (Type::Record(record), value.at);
+        let id = self.owner_method(record, "$this.adopt($0)", Some(ty.clone()), ty.pointer(false), at);
+        self.call(id, vec![self.address_of(variable), value], at)
+    }
+
+    /// A method of the Rust variable that owns an object.
+    fn owner_method(
+        &mut self,
+        record: RecordId,
+        mapping: &'static str,
+        parameter: Option<Type>,
+        result: Type,
+        at: Location,
+    ) -> FunctionId {
+        let key = FunctionKey::Owner(record, mapping);
+        self.tables.functions.get(&key).copied().unwrap_or_else(|| {
+            let name = if parameter.is_some() { "adopt" } else { "disown" };
+            let mut locals = vec![reference_local("this", Type::Record(record).pointer(false))];
+            locals.extend(
+                parameter.map(|ty| Local { kind: LocalKind::Variable, ..reference_local("value", ty) }),
+            );
             let function = Function {
-                declaration,
+                declaration: Declaration {
+                    mapping: Some(mapping.into()),
+                    ..Declaration::synthetic(name, Vec::new(), at)
+                },
                 space: Space::Host,
                 role: Role::Method(record),
-                parameters: vec![LocalId(0)],
-                result: Type::Record(record),
+                parameters: (0..locals.len()).map(LocalId).collect(),
+                result,
                 result_spelling: Spelling::Canonical,
                 returns_reference: false,
-                locals: vec![reference_local("this", Type::Record(record).pointer(false))],
+                locals,
                 body: None,
             };
             self.add_function(key, function)
-        });
-        Ok(self.call(id, vec![self.address_of(variable)], at))
+        })
     }
 
     pub fn complete_record(&mut self, id: RecordId) -> Outcome<()> {
@@ -321,7 +346,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A new object of any type: a default one, or one copied or moved from a place.
-    fn special_value(
+    pub fn special_value(
         &mut self,
         ty: &Type,
         special: Special,

@@ -1,6 +1,7 @@
 //! `typeid`: one `std::type_info` for each type.
 
 use crate::front::ast::Node;
+use crate::front::code::Build;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::{CType, Kind};
 use crate::ir::{Declaration, Expr, ExprKind, Storage, Type};
@@ -35,15 +36,22 @@ impl<'a> Lowering<'a> {
         };
         let written =
             CType { is_const: false, is_volatile: false, ..written.referent().unwrap_or(&written).clone() };
-        if operand.is_some_and(Node::is_glvalue) && written.record().is_some_and(Node::is_polymorphic) {
-            return Err(self.unsupported(node, "`typeid` of an object with virtual functions"));
-        }
-        let identity = self.type_key(&written)?;
+        let class = written.record().filter(|it| it.is_polymorphic());
+        let Some((object, class)) = operand.filter(|it| it.is_glvalue()).zip(class) else {
+            return self.type_info_of(&written, node);
+        };
+        let (object, class) = (self.address(object)?, self.declare_record(class)?);
+        let function = self.dynamic_type_info(class, node)?;
+        Ok(self.call(function, vec![object], self.at(node)).pointee())
+    }
+
+    pub(super) fn type_info_of(&mut self, written: &CType<'a>, node: Node<'a>) -> Outcome<Expr> {
+        let identity = self.type_key(written)?;
         let key = format!("typeid({identity})");
         if let Some(id) = self.tables.globals.get(&key) {
             return Ok(self.global_place(*id, node));
         }
-        let (ty, at, name) = (self.type_of(node)?, self.at(node), self.mangled(&written).unwrap_or(identity));
+        let (ty, at, name) = (self.type_of(node)?, self.at(node), self.mangled(written).unwrap_or(identity));
         self.layout_of(&ty)?;
         let text = Expr::new(ExprKind::String(name.into_bytes()), Type::int(8, true).pointer(true), at);
         let value = Expr::new(ExprKind::Aggregate(vec![text]), ty.clone(), at);

@@ -6,6 +6,7 @@ use super::{FunctionKey, Special};
 use crate::front::ast::Node;
 use crate::front::code::Build;
 use crate::front::lowering::{Lowering, Outcome};
+use crate::front::types::CType;
 use crate::ir::{
     Block, Declaration, Expr, Function, FunctionId, LocalId, LocalKind, Location, RecordId, Role, Space,
     Spelling, Stmt, StmtKind, Type,
@@ -23,18 +24,26 @@ pub struct Dispatcher<'a> {
 #[derive(Clone, Copy)]
 enum Purpose<'a> {
     Call(Node<'a>),
-    /// Destroys the object and gives the pointer to all of it, as `delete` needs.
-    Destroy,
+    /// Destroys the object and gives the pointer to all of it, as `delete` needs. For `delete`, a class
+    /// with its own `operator delete` calls that and gives null.
+    Destroy {
+        deletes: bool,
+    },
+    /// This `typeid`.
+    TypeInfo(Node<'a>),
     /// `dynamic_cast` to a class.
     Cast(RecordId),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Case {
     dynamic: RecordId,
     function: Option<FunctionId>,
     /// Bytes from the static type's part of the object to the part that is wanted.
     offset: i64,
+    deallocator: Option<FunctionId>,
+    /// The result, if it is not the object or what `function` gives.
+    result: Option<Expr>,
 }
 
 fn tag(record: RecordId, at: Location) -> Expr {
@@ -145,14 +154,21 @@ impl<'a> Lowering<'a> {
     }
 
     /// The function that destroys an object through a pointer to this class, if that is virtual.
-    pub fn virtual_destructor(&mut self, record: RecordId) -> Outcome<Option<FunctionId>> {
+    pub fn virtual_destructor(&mut self, record: RecordId, deletes: bool) -> Outcome<Option<FunctionId>> {
         let node = self.record_node(record);
         let destructor = node.children_of("CXXDestructorDecl").next();
         let Some(destructor) = destructor.filter(|it| self.is_virtual(node, *it)) else { return Ok(None) };
         let space = self.space_of(destructor);
         let make =
             |this: &mut Self| Ok(this.helper(record, "virtual_destroy", Type::Void.pointer(false), space));
-        self.dispatcher(record, "~".into(), Purpose::Destroy, make).map(Some)
+        self.dispatcher(record, format!("~{deletes}"), Purpose::Destroy { deletes }, make).map(Some)
+    }
+
+    /// The function that does `typeid` of an object.
+    pub(super) fn dynamic_type_info(&mut self, record: RecordId, node: Node<'a>) -> Outcome<FunctionId> {
+        let result = self.type_of(node)?.pointer(true);
+        let make = |this: &mut Self| Ok(this.helper(record, "type_info", result, Space::Host));
+        self.dispatcher(record, "typeid".into(), Purpose::TypeInfo(node), make)
     }
 
     /// The function that does `dynamic_cast` on a pointer that is not null.
@@ -179,12 +195,20 @@ impl<'a> Lowering<'a> {
 
     fn case(&mut self, record: RecordId, purpose: Purpose<'a>, dynamic: RecordId) -> Outcome<Option<Case>> {
         let Some(path) = self.base_path(dynamic, record) else { return Ok(None) };
+        let (class, mut deallocator, mut result) = (self.record_node(dynamic), None, None);
         let (owner, function) = match purpose {
+            Purpose::TypeInfo(node) => {
+                result = Some(self.type_info_of(&CType::of_tag(class), node).map(|it| self.address_of(it))?);
+                (dynamic, None)
+            }
             Purpose::Cast(target) => (target, None),
-            Purpose::Destroy if self.is_available(dynamic, Special::Destructor) => {
+            Purpose::Destroy { deletes } if self.is_available(dynamic, Special::Destructor) => {
+                let own = self.class_deallocator(class).filter(|_| deletes);
+                deallocator = own.map(|it| self.function(it)).transpose()?;
+                result = own.map(|it| Expr::zero(Type::Void.pointer(false), self.at(it)));
                 (dynamic, self.special(dynamic, Special::Destructor)?)
             }
-            Purpose::Destroy => return Ok(None),
+            Purpose::Destroy { .. } => return Ok(None),
             Purpose::Call(method) => {
                 let mut classes = std::iter::once(dynamic).chain(path.iter().map(|step| step.0));
                 let overrider = classes
@@ -196,7 +220,13 @@ impl<'a> Lowering<'a> {
             }
         };
         let offsets = self.base_offset(dynamic, owner).zip(self.base_offset(dynamic, record));
-        Ok(offsets.map(|(to, from)| Case { dynamic, function, offset: to as i64 - from as i64 }))
+        Ok(offsets.map(|(to, from)| Case {
+            dynamic,
+            function,
+            offset: to as i64 - from as i64,
+            deallocator,
+            result,
+        }))
     }
 
     pub fn write_dispatchers(&mut self) {
@@ -226,7 +256,11 @@ impl<'a> Lowering<'a> {
                 }
                 (_, call) => {
                     statements.extend(call.map(Build::statement));
-                    (result != Type::Void).then(|| part.convert(&result))
+                    let size = Expr::int(self.program[case.dynamic].size.into(), Type::U64, at);
+                    statements.extend(
+                        case.deallocator.map(|it| self.deallocate(it, part.clone(), size).statement()),
+                    );
+                    (result != Type::Void).then(|| case.result.clone().unwrap_or(part).convert(&result))
                 }
             };
             statements.push(Stmt::new(StmtKind::Return(value), at));

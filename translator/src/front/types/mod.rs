@@ -40,6 +40,11 @@ pub enum Kind<'a> {
         parameters: Vec<CType<'a>>,
         is_variadic: bool,
     },
+    /// A pointer to a member; the type of a `const` method is `const`.
+    Member {
+        class: Node<'a>,
+        to: CType<'a>,
+    },
     Record(Node<'a>),
     Enum(Node<'a>),
 }
@@ -115,6 +120,12 @@ impl<'a> CType<'a> {
         self.referent().is_some_and(|to| !matches!(*to.kind, Kind::Function { .. }))
     }
 
+    /// For a variable-length array, its largest part of a fixed type.
+    pub fn fixed_element(&self) -> Option<&CType<'a>> {
+        let Kind::Array(element, length) = &*self.kind else { return None };
+        element.fixed_element().or(matches!(length, Length::Variable(_)).then_some(element))
+    }
+
     pub fn record(&self) -> Option<Node<'a>> {
         if let Kind::Record(record) = *self.kind { Some(record) } else { None }
     }
@@ -145,16 +156,28 @@ impl<'a> Lowering<'a> {
     /// The IR type of an expression or declaration.
     pub fn type_of(&mut self, node: Node<'a>) -> Outcome<Type> {
         let ty = self.ctype_of(node)?;
-        self.ir_type(&ty, node)
+        self.computed_type(&ty, node)
     }
 
     pub fn ir_type(&mut self, ty: &CType<'a>, at: Node<'a>) -> Outcome<Type> {
         Ok(match &*ty.kind {
+            Kind::Builtin(name) if name == "long double" => self.long_double(at)?,
+            Kind::Member { class, to } if matches!(*to.kind, Kind::Function { .. }) => {
+                let (this, mut method) = (Type::Record(self.declare_record(*class)?), self.ir_type(to, at)?);
+                if let Type::Function(signature) = &mut method {
+                    signature.parameters.insert(0, this.pointer(to.is_const));
+                }
+                method
+            }
+            Kind::Member { .. } => Type::I64,
             Kind::Builtin(name) => {
                 builtin(name).ok_or_else(|| self.unsupported(at, format!("the type `{name}`")))?
             }
             Kind::Pointer(to) | Kind::Reference { to, .. } => match &*to.kind {
                 Kind::Function { .. } => self.ir_type(to, at)?,
+                _ if let Some(element) = to.fixed_element() => {
+                    self.ir_type(element, at)?.pointer(to.is_const)
+                }
                 Kind::Record(record) => Type::Record(self.declare_record(*record)?).pointer(to.is_const),
                 _ => self.ir_type(to, at)?.pointer(to.is_const),
             },

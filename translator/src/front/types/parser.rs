@@ -139,6 +139,22 @@ pub fn qualified_name(mut text: &str) -> Option<(Vec<Segment<'_>>, &str)> {
     }
 }
 
+/// Splits `auto (*)(int) -> long` into what stands around its arrow.
+fn trailing_result(text: &str) -> Option<(&str, &str)> {
+    let declarator = text.strip_prefix("auto ").filter(|it| it.starts_with('('))?;
+    let mut rest = declarator;
+    while !rest.starts_with("-> ") {
+        rest = if rest.starts_with('(') { split_brackets(rest)?.1 } else { rest.get(1..)? };
+    }
+    Some((&declarator[..declarator.len() - rest.len()], &rest[3..]))
+}
+
+/// Reads `Class::*`.
+fn member_pointer(text: &str) -> Option<(Vec<Segment<'_>>, &str)> {
+    let (class, rest) = qualified_name(text)?;
+    Some((class, rest.strip_prefix("::*")?))
+}
+
 /// Reads `const`, `volatile` and `restrict`.
 fn qualifiers(text: &mut &str) -> (bool, bool) {
     let (mut is_const, mut is_volatile) = (false, false);
@@ -170,15 +186,16 @@ impl<'a> Lowering<'a> {
 
     /// The result type in a function's type string, whose parameters are not looked at.
     pub fn parse_result_type(&mut self, text: &str, scope: &Scope<'a>) -> Option<CType<'a>> {
-        if let Some((_, trailing)) = text.strip_prefix("auto (").and_then(|rest| rest.rsplit_once(" -> ")) {
-            return self.parse_type(trailing, scope).ok();
-        }
         let function = self.read_type(text, scope, true)?;
         let Kind::Function { result, .. } = &*function.kind else { return None };
         Some(result.clone())
     }
 
     fn read_type(&mut self, mut text: &str, scope: &Scope<'a>, only_result: bool) -> Option<CType<'a>> {
+        if let Some((declarator, result)) = trailing_result(text) {
+            let result = self.parse_type(result, scope).ok()?;
+            return self.read_declarator(result, declarator, scope, only_result);
+        }
         let (is_const, is_volatile) = qualifiers(&mut text);
         let base = self.read_specifier(&mut text, scope)?.qualified(is_const, is_volatile);
         let (is_const, is_volatile) = qualifiers(&mut text);
@@ -237,11 +254,18 @@ impl<'a> Lowering<'a> {
                 }
                 ty = ty.reference(rest.starts_with('&'));
                 text = rest.trim_start_matches('&');
+            } else if let Some((class, rest)) = member_pointer(text) {
+                text = rest;
+                let class = self.look_up_type(&class, false, scope)?.record()?;
+                let (is_const, is_volatile) = qualifiers(&mut text);
+                ty = CType::new(Kind::Member { class, to: ty }).qualified(is_const, is_volatile);
             } else {
                 break;
             }
         }
-        if text.starts_with('(') && text.trim_start_matches('(').starts_with(['*', '&', '[']) {
+        let inside = text.trim_start_matches('(');
+        if text.starts_with('(') && (inside.starts_with(['*', '&', '[']) || member_pointer(inside).is_some())
+        {
             let (_, suffixes) = split_brackets(text)?;
             let inner = &text[1..text.len() - suffixes.len() - 1];
             let outer = self.read_suffixes(ty, suffixes, scope, false)?;
@@ -292,7 +316,8 @@ impl<'a> Lowering<'a> {
             true => pointer_to_array(&self.read_suffixes(ty, rest, scope, false)?)?,
             false => ty,
         };
-        Some(CType::new(Kind::Function { result, parameters, is_variadic }))
+        let is_const = rest.starts_with(" const");
+        Some(CType { is_const, ..CType::new(Kind::Function { result, parameters, is_variadic }) })
     }
 }
 
