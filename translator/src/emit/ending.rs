@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::control::jumps_back;
 use super::function::Body;
 use crate::ir::*;
 use crate::passes::query::{Exits, as_local, ends};
@@ -88,7 +89,9 @@ impl Body<'_> {
     /// The contents of a block. Nothing may follow a value, so the last comments go above it.
     pub fn ended(&self, list: &[Stmt], closing: &[String], ending: Ending) -> TokenStream {
         let has_labels = list.iter().any(|stmt| matches!(stmt.kind, StmtKind::Label(_)));
-        let last = split_last(list).filter(|_| ending != Ending::Plain && !has_labels);
+        let is_outside =
+            |last: &Stmt| !has_labels || matches!(last.kind, StmtKind::Return(_)) && !jumps_back(list);
+        let last = split_last(list).filter(|parts| ending != Ending::Plain && is_outside(parts.1));
         let Some(((rest, last, remarks), value)) =
             last.and_then(|parts| Some((parts, self.last(parts.1, ending)?)))
         else {

@@ -1,21 +1,179 @@
-//! The attributes that keep tools from objecting to what a function has from its original.
+//! The attributes that keep tools from objecting to what an item has from its original.
+//!
+//! Each lint here asks for a change that would lose the original's form, or not keep its results.
+
+use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::literal::MATHEMATICAL;
 use super::rustfmt::is_too_nested;
 use crate::ir::*;
+use crate::passes::likeness::text_of;
+use crate::passes::query::{assigned_place, diverges};
+use crate::passes::shape::same;
+use crate::passes::walk::{Visit, walk_expr, walk_stmt};
 
 /// Clippy's limit.
 const MOST_PARAMETERS: usize = 7;
 
-/// The attributes of a function with this body.
+/// The attributes of a function, whose body has these tokens.
 pub fn attributes(function: &Function, body: &TokenStream) -> TokenStream {
-    let mut allowed = Vec::new();
-    if function.parameters.len() > MOST_PARAMETERS {
-        allowed.push(quote!(clippy::too_many_arguments));
-    }
-    let allow = (!allowed.is_empty()).then(|| quote!(#[allow(#(#allowed),*)]));
-    let skip = is_too_nested(body.clone()).then(|| quote!(#[rustfmt::skip]));
+    let mut lints = Lints::default();
+    lints.add("clippy::too_many_arguments", function.parameters.len() > MOST_PARAMETERS);
+    function.body.iter().for_each(|body| lints.list(&body.statements));
+    let (allow, skip) = (lints.attribute(), is_too_nested(body.clone()).then(|| quote!(#[rustfmt::skip])));
     quote!(#allow #skip)
+}
+
+/// The attribute of a constant or a static with this value.
+pub fn attribute_of_value(value: Option<&Expr>) -> Option<TokenStream> {
+    let mut lints = Lints::default();
+    value.into_iter().for_each(|value| lints.expr(value));
+    lints.attribute()
+}
+
+#[derive(Default)]
+struct Lints(BTreeSet<&'static str>);
+
+impl Lints {
+    fn add(&mut self, name: &'static str, applies: bool) {
+        self.0.extend(applies.then_some(name));
+    }
+
+    fn attribute(&self) -> Option<TokenStream> {
+        let names = self.0.iter().filter_map(|name| name.parse::<TokenStream>().ok());
+        (!self.0.is_empty()).then(|| quote!(#[allow(#(#names),*)]))
+    }
+}
+
+impl Visit for Lints {
+    fn list(&mut self, list: &[Stmt]) {
+        self.add("clippy::manual_clamp", list.windows(2).any(|pair| clamps(&pair[0], &pair[1])));
+        list.iter().for_each(|stmt| self.stmt(stmt));
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) {
+        match &stmt.kind {
+            StmtKind::If(condition, then, Some(otherwise)) => {
+                let mut second = otherwise;
+                if let [next @ Stmt { kind: StmtKind::If(other, block, _), .. }] = &otherwise.statements[..] {
+                    self.add("clippy::ifs_same_cond", same(condition, other));
+                    self.add("clippy::manual_clamp", clamps(stmt, next));
+                    second = block;
+                }
+                self.add("clippy::if_same_then_else", are_alike(&then.statements, &second.statements));
+            }
+            StmtKind::Loop(repeat) => {
+                let body = &repeat.body.statements;
+                self.add(
+                    "clippy::never_loop",
+                    diverges(body) && !crate::passes::query::Exits::of(body).continues,
+                );
+            }
+            StmtKind::Try(body, _) => self.add("irrefutable_let_patterns", diverges(&body.statements)),
+            _ => {}
+        }
+        walk_stmt(self, stmt);
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        use BinaryOp::*;
+        match &expr.kind {
+            ExprKind::Float(value) => {
+                self.add("clippy::approx_constant", is_near_constant(value.abs(), &expr.ty))
+            }
+            ExprKind::Binary(And | Or, left, right)
+                if let (Some(first), Some(second)) = (last_limit(left), limit(right)) =>
+            {
+                self.add(
+                    "clippy::manual_range_contains",
+                    are_opposite(first, second)
+                        && !matches!(first.0.kind, ExprKind::Index(..) | ExprKind::Field(..)),
+                );
+            }
+            ExprKind::Binary(op, left, right) if !matches!(op, Add | Mul | Shl | Shr | Rem) => {
+                self.add("clippy::eq_op", same(left, right))
+            }
+            ExprKind::Unary(UnaryOp::Not, inner) => {
+                let is_unordered = matches!(&inner.kind, ExprKind::Binary(Lt | Le | Gt | Ge, left, _) if matches!(left.ty, Type::F32 | Type::F64));
+                self.add("clippy::neg_cmp_op_on_partial_ord", is_unordered);
+            }
+            ExprKind::Conditional(condition, then, otherwise) => {
+                self.add("clippy::if_same_then_else", same(then, otherwise));
+                if let ExprKind::Conditional(second, bound, _) = &otherwise.kind
+                    && let (Some(first), Some(second)) = (limit(condition), limit(second))
+                {
+                    self.add(
+                        "clippy::manual_clamp",
+                        are_opposite(first, second) && is_constant(then) && is_constant(bound),
+                    );
+                }
+            }
+            _ => {}
+        }
+        walk_expr(self, expr);
+    }
+}
+
+fn is_constant(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Binary(_, left, right) => is_constant(left) && is_constant(right),
+        ExprKind::Unary(_, inner) => is_constant(inner),
+        _ => matches!(expr.kind, ExprKind::Int(..) | ExprKind::Float(_) | ExprKind::Global(_)),
+    }
+}
+
+/// What a condition compares with a constant, and whether that is an upper limit.
+fn limit(condition: &Expr) -> Option<(&Expr, bool)> {
+    use BinaryOp::*;
+    let ExprKind::Binary(op @ (Lt | Le | Gt | Ge), left, right) = &condition.kind else { return None };
+    let is_below = matches!(op, Lt | Le);
+    if is_constant(right) { Some((left, is_below)) } else { is_constant(left).then_some((right, !is_below)) }
+}
+
+/// The same for the last operand of `&&` or `||`.
+fn last_limit(condition: &Expr) -> Option<(&Expr, bool)> {
+    match &condition.kind {
+        ExprKind::Binary(BinaryOp::And | BinaryOp::Or, _, last) => limit(last),
+        _ => limit(condition),
+    }
+}
+
+fn are_opposite(first: (&Expr, bool), second: (&Expr, bool)) -> bool {
+    first.1 != second.1 && same(first.0, second.0)
+}
+
+/// Whether two `if`s hold a variable within limits. Rust's `clamp` panics if those cross.
+fn clamps(first: &Stmt, second: &Stmt) -> bool {
+    fn held(stmt: &Stmt) -> Option<(&Expr, bool)> {
+        let StmtKind::If(condition, then, _) = &stmt.kind else { return None };
+        let [Stmt { kind: StmtKind::Expr(store), .. }] = &then.statements[..] else { return None };
+        limit(condition)
+            .filter(|(variable, _)| assigned_place(store).is_some_and(|place| same(place, variable)))
+    }
+    held(first).zip(held(second)).is_some_and(|(first, second)| are_opposite(first, second))
+}
+
+fn are_alike(first: &[Stmt], second: &[Stmt]) -> bool {
+    let has_same_kind =
+        |(a, b): (&Stmt, &Stmt)| std::mem::discriminant(&a.kind) == std::mem::discriminant(&b.kind);
+    first.len() == second.len()
+        && first.iter().zip(second).all(has_same_kind)
+        && first.iter().zip(second).all(|(a, b)| text_of(vec![a.clone()]) == text_of(vec![b.clone()]))
+}
+
+/// Whether a literal has the first digits of a mathematical constant, but is not that constant.
+fn is_near_constant(value: f64, ty: &Type) -> bool {
+    MATHEMATICAL.iter().filter(|(_, constant)| (value - constant).abs() < 0.01).any(|&(_, constant)| {
+        let (text, exact) = match ty {
+            Type::F32 => ((value as f32).to_string(), f64::from(constant as f32)),
+            _ => (value.to_string(), constant),
+        };
+        let decimals = text.len().saturating_sub(2);
+        value != exact
+            && decimals >= 2
+            && (constant.to_string().starts_with(&text) || format!("{constant:.decimals$}") == text)
+    })
 }

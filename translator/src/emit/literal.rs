@@ -3,10 +3,20 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::code::{Binding, Code};
+use super::code::{Binding, Code, ident};
 use super::format::MACRO_BANG;
 use super::types::primitive;
 use crate::ir::{Radix, Type};
+
+/// The constants of `std::f64::consts`.
+pub const MATHEMATICAL: [(&str, f64); 19] = {
+    use std::f64::consts::*;
+    macro_rules! named {
+        ($($name:ident)*) => { [$((stringify!($name), $name)),*] };
+    }
+    named!(E PI TAU SQRT_2 LN_2 LN_10 LOG2_E LOG2_10 LOG10_E LOG10_2 FRAC_1_PI FRAC_2_PI FRAC_1_SQRT_2 FRAC_2_SQRT_PI
+        FRAC_PI_2 FRAC_PI_3 FRAC_PI_4 FRAC_PI_6 FRAC_PI_8)
+};
 
 /// How much the surroundings say about an expression's type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +72,12 @@ pub fn float(value: f64, ty: &Type, context: Context) -> Code {
         } else {
             quote!(#name::NEG_INFINITY)
         });
+    }
+    let is_exact =
+        |constant: f64| value == if *ty == Type::F32 { f64::from(constant as f32) } else { constant };
+    if let Some((constant, _)) = MATHEMATICAL.iter().find(|constant| is_exact(constant.1)) {
+        let constant = ident(constant);
+        return Code::postfix(quote!(std::#name::consts::#constant));
     }
     let digits =
         if *ty == Type::F32 { format!("{:?}", value.abs() as f32) } else { format!("{:?}", value.abs()) };

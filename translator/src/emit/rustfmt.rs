@@ -33,12 +33,15 @@ fn formatted(files: &[File]) -> io::Result<Vec<String>> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("rustfmt.toml"), RUSTFMT_SETTINGS)?;
     for file in files {
-        std::fs::write(folder.path().join(&file.path), &file.text)?;
+        let path = folder.path().join(&file.path);
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        std::fs::write(path, &file.text)?;
     }
-    // rustfmt follows the `mod` lines of the crate root, which comes first.
+    // rustfmt follows the `mod` lines of the crate root.
+    let roots = files.iter().filter(|file| matches!(file.path.to_str(), Some("main.rs" | "lib.rs")));
     let mut child = Command::new(std::env::var_os("RUSTFMT").unwrap_or("rustfmt".into()))
         .args(["--edition", "2024"])
-        .args(files.first().map(|root| folder.path().join(&root.path)))
+        .args(roots.map(|root| folder.path().join(&root.path)))
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null())

@@ -10,7 +10,8 @@ pub fn run(program: &mut Program) {
     let is_destroyed: Vec<bool> = program.records.iter().map(|record| record.destructor.is_some()).collect();
     for Function { body, locals, .. } in &mut program.functions {
         let Some(body) = body else { continue };
-        if any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_))) {
+        let holds_label = |stmt: &Stmt| !is_label(stmt) && any_stmt(std::slice::from_ref(stmt), is_label);
+        if body.statements.iter().any(holds_label) {
             continue;
         }
         let mut pointed_to = HashSet::new();
@@ -113,6 +114,7 @@ fn sink_all(list: &mut Vec<Stmt>, freedom: &impl Fn(LocalId) -> Freedom, scatter
         })
         .stmt(stmt);
     }
+    let labels: Vec<usize> = (0..list.len()).filter(|&position| is_label(&list[position])).collect();
     // For each statement, the declarations that now stand before it.
     let mut arrivals: HashMap<usize, Vec<Stmt>> = HashMap::new();
     let mut is_gone = vec![false; list.len()];
@@ -120,12 +122,19 @@ fn sink_all(list: &mut Vec<Stmt>, freedom: &impl Fn(LocalId) -> Freedom, scatter
         let StmtKind::Let(local, None) = list[position].kind else { continue };
         let Some(users) = users.remove(&local).filter(|_| freedom(local) != Freedom::None) else { continue };
         let (first, is_free) = (users[0], freedom(local) == Freedom::Any);
+        let is_scattered = is_free && users.iter().all(|&user| is_self_contained(&list[user], local));
+        let is_assigned = assigns_first(&list[first], local);
+        // A label ends the block that the statements before it are in.
+        let start = if is_free && is_assigned { first } else { position };
+        if !is_scattered && labels.iter().any(|label| (start..users[users.len() - 1]).contains(label)) {
+            continue;
+        }
         let Comments { before, after, .. } = &mut list[position].comments;
         let comments = Comments { blank_before: false, before: std::mem::take(before), after: after.take() };
-        if is_free && assigns_first(&list[first], local) {
+        if is_assigned {
             declare(&mut list[first]);
             add_comments(&mut list[first], comments);
-        } else if is_free && users.iter().all(|&user| is_self_contained(&list[user], local)) {
+        } else if is_scattered {
             users.iter().for_each(|&user| declare_within(&mut list[user], local));
             list[first].comments.before.splice(0..0, comments.before.into_iter().chain(comments.after));
             scattered.insert(local);
@@ -172,6 +181,10 @@ fn add_comments(stmt: &mut Stmt, Comments { mut before, after, .. }: Comments) {
 /// Whether an assignment needs no variable, whose declaration might arrive after it.
 fn is_literal_start(stmt: &Stmt) -> bool {
     matches!(&stmt.kind, StmtKind::Expr(Expr { kind: ExprKind::Assign(_, value), .. }) if !any_expr(value, |part| as_local(part).is_some()))
+}
+
+fn is_label(stmt: &Stmt) -> bool {
+    matches!(stmt.kind, StmtKind::Label(_))
 }
 
 fn has_cases(list: &[Stmt]) -> bool {

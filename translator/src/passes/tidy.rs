@@ -101,7 +101,7 @@ fn flatten(list: &mut Vec<Stmt>) {
     }
 }
 
-fn can_dissolve(block: &Block) -> bool {
+pub fn can_dissolve(block: &Block) -> bool {
     block.closing_comments.is_empty()
         && !block.statements.iter().any(|stmt| matches!(stmt.kind, StmtKind::Let(..)))
         && !any_stmt(&block.statements, |stmt| matches!(stmt.kind, StmtKind::Case(_)))

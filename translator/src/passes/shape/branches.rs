@@ -1,10 +1,11 @@
-//! Shortens `if`s and `return`s.
+//! Shortens `if`s, `switch`es and `return`s.
 
 use super::expressions::{binary_of, not};
 use super::{has_comments, same};
 use crate::ir::*;
 use crate::passes::effects::Effects;
-use crate::passes::query::{as_local, assign, needs_destroy, splice};
+use crate::passes::query::{Exits, as_local, assign, needs_destroy, splice};
+use crate::passes::tidy::can_dissolve;
 use crate::passes::walk::*;
 
 pub fn run(program: &mut Program) {
@@ -44,9 +45,35 @@ fn as_truth(condition: &mut Expr, then: &Expr, otherwise: &Expr) -> Option<Expr>
     }
 }
 
+/// The `if` for a `switch` with one `case`.
+fn single_case(selector: &mut Expr, body: &mut Block) -> Option<StmtKind> {
+    let [label @ Stmt { kind: StmtKind::Case(Some(value)), .. }, code @ ..] = &body.statements[..] else {
+        return None;
+    };
+    let code = match code {
+        [code @ .., last @ Stmt { kind: StmtKind::Break, .. }] if !has_comments(last) => code,
+        _ => code,
+    };
+    let is_case = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Case(_));
+    if has_comments(label) || value.ty != selector.ty || any_stmt(code, is_case) || Exits::of(code).breaks {
+        return None;
+    }
+    let then = Block { statements: code.to_vec(), closing_comments: body.closing_comments.clone() };
+    Some(StmtKind::If(binary_of(BinaryOp::Eq, take(selector), value.clone(), Type::Bool), then, None))
+}
+
 /// Changes an `if` in place, or gives what replaces it.
 fn shortened(stmt: &mut Stmt, effects: &Effects) -> Option<Vec<Stmt>> {
-    let StmtKind::If(condition, then, otherwise) = &mut stmt.kind else { return None };
+    let (condition, then, otherwise) = match &mut stmt.kind {
+        StmtKind::If(condition, then, otherwise) => (condition, then, otherwise),
+        StmtKind::Switch(selector, body) => {
+            return Some(vec![Stmt::new(single_case(selector, body)?, stmt.at)]);
+        }
+        StmtKind::Block(block) if can_dissolve(block) && !block.statements.is_empty() => {
+            return Some(std::mem::take(&mut block.statements));
+        }
+        _ => return None,
+    };
     otherwise.take_if(|block| is_empty(block));
     if is_empty(then) {
         let Some(block) = otherwise.take() else {

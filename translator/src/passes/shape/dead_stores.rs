@@ -91,7 +91,15 @@ impl Remover<'_> {
 
     /// What is left of a store that nothing reads, if that is less.
     fn remains(&self, stmt: &mut Stmt) -> Option<Vec<Stmt>> {
-        let (local, _) = stored_local(stmt).filter(|&(local, _)| self.is_followed(local))?;
+        // Nothing points to a variable before it is first named.
+        let is_fresh = |local: LocalId| {
+            let Local { kind, ty, .. } = &self.locals[local.0];
+            matches!(stmt.kind, StmtKind::Let(..))
+                && *kind == LocalKind::Variable
+                && !matches!(ty, Type::Array(..) | Type::Record(_))
+        };
+        let (local, _) = stored_local(stmt).filter(|&(local, _)| local.0 < self.is_read.len())?;
+        (self.is_followed(local) || is_fresh(local)).then_some(())?;
         let is_read = self.is_read[local.0];
         if is_read && !self.findings.final_stores.contains(&std::ptr::from_ref(stmt)) {
             return None;
@@ -121,6 +129,7 @@ impl Remover<'_> {
             && let StmtKind::Expr(Expr { kind: ExprKind::Assign(place, start), .. }) = &mut first.kind
             && let Some(outer) = as_local(place).filter(|&local| self.is_followed(local))
             && !any_expr(start, |part| as_local(part) == Some(outer))
+            && !any_stmt(&repeat.body.statements, |stmt| matches!(stmt.kind, StmtKind::Goto(_)))
         {
             first.kind = StmtKind::Let(outer, Some(take(start)));
             let own = self.twin(outer);

@@ -22,6 +22,7 @@ pub fn run(program: &mut Program) {
                 ExprKind::Conditional(condition, then, otherwise) => choice(condition, then, otherwise),
                 ExprKind::Unary(UnaryOp::Not, inner) => match &mut inner.kind {
                     ExprKind::Unary(UnaryOp::Not, first) => Some(take(first)),
+                    ExprKind::Binary(..) if inner.ty == Type::Bool => Some(not(take(inner))),
                     _ => None,
                 },
                 ExprKind::Assign(place, value) if !effects.in_expr(value) => update(place, value, on_host),
@@ -39,6 +40,14 @@ pub fn not(condition: Expr) -> Expr {
     let at = condition.at;
     match condition.kind {
         ExprKind::Unary(UnaryOp::Not, inner) => *inner,
+        ExprKind::Binary(BinaryOp::Gt, left, zero)
+            if matches!(
+                (&left.ty, &zero.kind),
+                (Type::Int(IntType { signed: false, .. }), ExprKind::Int(0, _))
+            ) =>
+        {
+            binary_of(BinaryOp::Eq, *left, *zero, Type::Bool)
+        }
         _ => Expr::new(ExprKind::Unary(UnaryOp::Not, Box::new(condition)), Type::Bool, at),
     }
 }
@@ -97,8 +106,22 @@ fn binary(op: BinaryOp, left: &mut Expr, right: &mut Expr, effects: &Effects) ->
         Expr::new(ExprKind::Unary(UnaryOp::Negate, Box::new(take(expr))), ty, at)
     };
     let is_idle = |expr: &Expr| !effects.in_expr(expr) && !any_expr(expr, |part| part.is_volatile);
+    let is_unsigned = matches!(left.ty, Type::Int(int) if !int.signed);
     match (op, literal(left), literal(right)) {
+        (Ge | Lt, _, Some(0)) if is_unsigned && is_idle(left) => {
+            Some(Expr::new(ExprKind::Int((op == Ge).into(), Radix::Decimal), Type::Bool, left.at))
+        }
+        (Le, _, Some(0)) if is_unsigned => Some(binary_of(Eq, take(left), take(right), Type::Bool)),
         (Eq | Ne | Lt | Le | Gt | Ge, ..) => comparison(op, left, right),
+        (BitAnd | BitOr, Some(first), Some(second)) if first == second => Some(take(left)),
+        (Div, ..)
+            if let (ExprKind::SizeOf(Type::Array(element, length), _), ExprKind::SizeOf(one, 1..)) =
+                (&left.kind, &right.kind) =>
+        {
+            (**element == *one)
+                .then(|| Expr::new(ExprKind::Int((*length).into(), Radix::Decimal), left.ty.clone(), left.at))
+        }
+        (And, Some(0), _) | (Or, Some(1), _) => Some(take(left)),
         (Add | Sub, ..) if left.ty.as_pointer().is_some() && right.ty.as_pointer().is_none() => {
             unwiden_offset(right);
             (literal(right) == Some(0)).then(|| take(left))

@@ -1,6 +1,6 @@
 //! Follows variables backwards through a function, along the paths that rustc sees in its port.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::clocks::INSTANT;
 use super::strings::is_str;
@@ -70,22 +70,24 @@ pub struct Findings {
     pub idle_parameters: Vec<LocalId>,
 }
 
-/// Finds nothing in a function with labels.
+/// Finds nothing in a function that jumps back.
 pub fn follow(program: &Program, function: &Function, body: &Block, event: Event) -> Findings {
-    if any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_))) {
-        return Findings::default();
-    }
     let none = Set(vec![0; function.locals.len().div_ceil(64)]);
     let mut flow = Flow {
         program,
         event,
         at_break: none.clone(),
         at_continue: none.clone(),
+        at_labels: HashMap::new(),
+        is_lost: false,
         is_settled: true,
         findings: Findings::default(),
     };
     let mut set = none;
     flow.list(&body.statements, &mut set);
+    if flow.is_lost {
+        return Findings::default();
+    }
     let idle_parameters = function.parameters.iter().copied().filter(|&local| !set.has(local)).collect();
     Findings { idle_parameters, ..flow.findings }
 }
@@ -114,6 +116,9 @@ struct Flow<'a> {
     event: Event,
     at_break: Set,
     at_continue: Set,
+    at_labels: HashMap<String, Set>,
+    /// Whether a jump goes where this cannot follow.
+    is_lost: bool,
     /// Whether the sets are complete; in the first round of a loop they are not.
     is_settled: bool,
     findings: Findings,
@@ -130,14 +135,15 @@ impl Flow<'_> {
     }
 
     /// Statements that are not followed one by one: anything in them may happen, or not.
-    fn opaque(&self, list: &[Stmt], set: &mut Set) {
+    fn opaque(&mut self, list: &[Stmt], set: &mut Set) {
+        self.is_lost |= any_stmt(list, |stmt| matches!(stmt.kind, StmtKind::Goto(_)));
         if any_stmt(list, |stmt| matches!(stmt.kind, StmtKind::Break | StmtKind::Continue)) {
             set.add(&self.at_break);
             set.add(&self.at_continue);
         }
     }
 
-    fn expr(&self, expr: &Expr, set: &mut Set) {
+    fn expr(&mut self, expr: &Expr, set: &mut Set) {
         EachExpr(|part| {
             self.note(part, set);
             if let ExprKind::Sequence(statements, _) = &part.kind {
@@ -199,7 +205,12 @@ impl Flow<'_> {
                 EachExpr(|part| self.note(part, set)).stmt(stmt);
                 self.opaque(std::slice::from_ref(stmt), set);
             }
-            StmtKind::Case(_) | StmtKind::Label(_) | StmtKind::Goto(_) => {}
+            StmtKind::Label(label) => _ = self.at_labels.insert(label.clone(), set.clone()),
+            StmtKind::Goto(label) => match self.at_labels.get(label) {
+                Some(at_label) => set.clone_from(at_label),
+                None => self.is_lost = true,
+            },
+            StmtKind::Case(_) => {}
         }
     }
 
@@ -218,7 +229,7 @@ impl Flow<'_> {
     }
 
     fn round(&mut self, repeat: &Loop, set: &mut Set) {
-        let test = |this: &Self, set: &mut Set| {
+        let test = |this: &mut Self, set: &mut Set| {
             if let Some(condition) = &repeat.condition {
                 set.add(&this.at_break);
                 this.expr(condition, set);

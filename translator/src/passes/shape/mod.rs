@@ -4,12 +4,14 @@ pub mod bounds;
 mod branches;
 mod clocks;
 mod constants;
+mod copies;
 mod counters;
 mod dead_stores;
 mod expressions;
 mod flags;
 pub mod flow;
 mod print;
+mod quotients;
 pub mod reach;
 mod strings;
 
@@ -32,8 +34,7 @@ pub fn simplify(program: &mut Program) {
     flags::run(program);
     expressions::run(program);
     counters::run(program);
-    dead_stores::run(program);
-    branches::run(program);
+    copies::run(program);
 }
 
 /// Replaces library calls by Rust's own forms. It comes last, since other passes look for what it replaces.
@@ -41,10 +42,12 @@ pub fn finish(program: &mut Program, devices: &Devices) {
     let mut forms = Forms::default();
     constants::run(program);
     clocks::run(program, &mut forms);
+    quotients::run(program, &mut forms);
     strings::run(program, &mut forms, devices);
     print::run(program, &mut forms);
     dead_stores::run(program);
     late_declarations::run(program);
+    branches::run(program);
     counters::adopt_declarations(program);
 }
 
