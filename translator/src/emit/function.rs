@@ -97,7 +97,7 @@ impl<'a> Body<'a> {
             let spelling = if let Spelling::Pointer(inner) = spelling { inner } else { &Spelling::Canonical };
             ty.as_pointer().map(|pointer| self.module.spelled(&pointer.pointee, spelling))
         };
-        let element = || match element_type(self.module.program, &self.function()[id]) {
+        let element = || match element_type(self.module.program, ty) {
             element if ty.as_pointer().is_some_and(|pointer| pointer.pointee == *element) => referent(),
             element => Some(self.module.ty(element)),
         };

@@ -8,10 +8,12 @@ use quote::quote;
 use super::code::Binding;
 use super::control::{Action, Jump};
 use super::function::Body;
-use super::literal::{self};
+use super::literal::{self, Context};
 use crate::ir::*;
+use crate::passes::forms::mapped_call;
+use crate::passes::ownership::{EACH, EACH_MUT, EACH_VALUE};
 use crate::passes::placement::Holding;
-use crate::passes::query::{Exits, assigned_place, ends};
+use crate::passes::query::{Exits, ends};
 use crate::passes::walk::{EachExpr, Visit};
 
 impl Body<'_> {
@@ -23,7 +25,7 @@ impl Body<'_> {
             }
         });
         let both = vec![(Jump::Break, Action::Break), (Jump::Continue, Action::Continue)];
-        if let Some((opening, header)) = self.range_header(repeat) {
+        if let Some((opening, header)) = self.range_header(repeat).or_else(|| self.elements_header(repeat)) {
             let (label, body) = self.within("repeat", true, both, || self.block(&repeat.body));
             let comments = self.module.markers.around(&repeat.setup[0].comments, TokenStream::new());
             return quote!(#comments #opening #unroll #label #header { #body });
@@ -69,6 +71,19 @@ impl Body<'_> {
         if self.declares_object(&repeat.setup) { quote!({ #code }) } else { code }
     }
 
+    /// `for x in &elements`, with nothing to come before it.
+    fn elements_header(&self, repeat: &Loop) -> Option<(TokenStream, TokenStream)> {
+        let [Stmt { kind: StmtKind::Let(element, Some(turns)), .. }] = &repeat.setup[..] else { return None };
+        let copies = match mapped_call(self.module.program, turns)?.0 {
+            EACH => self.holding(*element) != Holding::Borrowed,
+            EACH_MUT | EACH_VALUE => false,
+            _ => return None,
+        };
+        let (pattern, name) = (copies.then(|| quote!(&)), self.variable(*element));
+        let turns = self.value(turns, Context::Open);
+        Some((TokenStream::new(), quote!(for #pattern #name in #turns)))
+    }
+
     fn declares_object(&self, list: &[Stmt]) -> bool {
         list.iter().any(
             |stmt| matches!(stmt.kind, StmtKind::Let(local, _) if self.holding(local) == Holding::Scoped),
@@ -78,16 +93,9 @@ impl Body<'_> {
     /// The plain variables that some code may change.
     pub fn changed_in(&self, body: &Block) -> HashSet<LocalId> {
         let mut changed = HashSet::new();
+        let (program, placement) = (self.module.program, &self.module.analysis.placement);
         EachExpr(|expr| {
-            let owner = |place: &Expr| self.module.analysis.placement.owner(self.id?, place);
-            changed.extend(assigned_place(expr).and_then(owner));
-            if let ExprKind::Call(callee, arguments) = &expr.kind {
-                let (program, placement) = (self.module.program, &self.module.analysis.placement);
-                let lent = |(position, argument)| {
-                    placement.changed_through(program, self.id?, (*callee, position), argument)
-                };
-                changed.extend(arguments.iter().enumerate().filter_map(lent));
-            }
+            changed.extend(self.id.into_iter().flat_map(|id| placement.changed_by(program, id, expr)))
         })
         .list(&body.statements);
         changed

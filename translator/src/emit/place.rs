@@ -259,6 +259,11 @@ impl Body<'_> {
                 self.raw_address(self.container(array, Use::Address).then(quote!([0])), own, wanted)
             }
             (ExprKind::Cast(inner), _) if inner.ty.as_pointer().is_some() => self.pointer(inner, wanted),
+            (ExprKind::Binary(BinaryOp::Add, base, offset), Some(own))
+                if own.pointee == wanted.pointee && self.memory_owner(base).is_some() =>
+            {
+                self.pointer(base, wanted).binary(quote!(+), Binding::Sum, self.index(offset))
+            }
             (ExprKind::Zero, _) => {
                 self.module.zero(&wanted.pointee.clone().pointer(wanted.is_const), Context::Receiver)
             }

@@ -99,7 +99,10 @@ pub fn is_pure_mapping(function: &Function) -> bool {
         STATELESS.contains(&name.as_str()) || scope.last().is_some_and(|scope| scope == "chrono");
     let can_have_state =
         function.space == Space::Host && function.role == Role::Free && !is_stateless || name == "now";
+    let finds_elements = matches!(function.role, Role::Method(_))
+        && matches!(function.declaration.name.as_str(), "data" | "begin" | "end" | "size" | "front" | "back");
     names_a_place
+        || finds_elements
         || function.result != Type::Void
             && function.parameters.iter().all(only_reads)
             && !meets_other_threads

@@ -8,7 +8,7 @@ use crate::ir::*;
 #[derive(Debug, Default)]
 pub struct Forms {
     functions: HashMap<(String, Vec<Type>, Type), FunctionId>,
-    records: HashMap<(String, Option<Type>), RecordId>,
+    records: HashMap<(String, Vec<Type>), RecordId>,
 }
 
 impl Forms {
@@ -54,9 +54,20 @@ impl Forms {
         argument: Option<Type>,
         at: Location,
     ) -> Type {
-        let id = self.records.entry((template.to_owned(), argument)).or_insert_with_key(|(_, argument)| {
+        self.generic(program, template, Vec::from_iter(argument), at)
+    }
+
+    /// The same with any number of arguments.
+    pub fn generic(
+        &mut self,
+        program: &mut Program,
+        template: &str,
+        arguments: Vec<Type>,
+        at: Location,
+    ) -> Type {
+        let id = self.records.entry((template.to_owned(), arguments)).or_insert_with_key(|(_, arguments)| {
             let declaration = Declaration {
-                template_arguments: argument.iter().cloned().map(TemplateArgument::Type).collect(),
+                template_arguments: arguments.iter().cloned().map(TemplateArgument::Type).collect(),
                 ..mapped_declaration(template, at)
             };
             program.records.push(Record {

@@ -89,7 +89,7 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     shape::finish(program, &devices);
     let mut devices = devices::Devices::of(program);
     let (mut placement, owners) = source_forms::place(program, &devices);
-    ownership::finish(program, &mut forms, &placement);
+    ownership::finish(program, &mut forms, &mut placement);
     errors::results::run(program, &mut forms);
     let restored = source_forms::finish(program, &mut devices, &mut placement, owners);
     Ok(Analysis {

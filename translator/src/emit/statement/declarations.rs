@@ -10,6 +10,7 @@ use crate::emit::literal::Context;
 use crate::emit::place::Use;
 use crate::emit::value::is_anchored;
 use crate::ir::*;
+use crate::passes::ownership::RESULTS;
 use crate::passes::placement::Holding;
 use crate::passes::query::as_local;
 use crate::passes::shape::flow::deferred_locals;
@@ -130,7 +131,8 @@ impl Body<'_> {
     pub fn in_order(&self, mut list: &[Stmt]) -> TokenStream {
         let mut code = TokenStream::new();
         while let Some(first) = list.first() {
-            let joined = self.swap(list).or_else(|| self.chosen_value(list));
+            let joined =
+                self.swap(list).or_else(|| self.chosen_value(list)).or_else(|| self.taken_apart(list));
             let (tokens, count) = joined.unwrap_or_else(|| (self.statement(first), 1));
             code.extend(tokens);
             list = &list[count..];
@@ -171,6 +173,37 @@ impl Body<'_> {
         let comments = joined_comments([&list[position], choice]);
         let code = self.module.markers.around(&comments, quote!(let #mutable #name #(: #ty)* = #value;));
         Some((quote!(#others #code), declared.len() + 1))
+    }
+
+    /// `let (a, b) = call()`, for the statements that give each part of a tuple a variable.
+    fn taken_apart(&self, list: &[Stmt]) -> Option<(TokenStream, usize)> {
+        let (first @ Stmt { kind: StmtKind::Let(tuple, Some(call)), .. }, rest) = list.split_first()? else {
+            return None;
+        };
+        let (RESULTS, Type::Record(record)) = (self.function()[*tuple].name.as_str(), &call.ty) else {
+            return None;
+        };
+        let parts = rest.get(..self.module.program[*record].fields.len())?;
+        let declares = matches!(parts[0].kind, StmtKind::Let(..));
+        let name = |(position, stmt): (usize, &Stmt)| {
+            let (variable, value) = match &stmt.kind {
+                StmtKind::Let(variable, Some(value)) if declares => (*variable, value),
+                StmtKind::Expr(Expr { kind: ExprKind::Assign(place, value), .. }) if !declares => {
+                    (as_local(place)?, &**value)
+                }
+                _ => return None,
+            };
+            let is_part = matches!(&value.kind, ExprKind::Field(whole, index) if as_local(whole) == Some(*tuple) && *index == position);
+            let (mutable, name) = (self.mutability(variable).filter(|_| declares), self.variable(variable));
+            (is_part && self.holding(variable) == Holding::Plain).then(|| quote!(#mutable #name))
+        };
+        let names = parts.iter().enumerate().map(name).collect::<Option<Vec<_>>>()?;
+        let (keyword, call) = (declares.then(|| quote!(let)), self.value(call, Context::Typed));
+        let comments = Comments { after: parts.last()?.comments.after.clone(), ..first.comments.clone() };
+        Some((
+            self.module.markers.around(&comments, quote!(#keyword (#(#names),*) = #call;)),
+            1 + parts.len(),
+        ))
     }
 
     /// `(a, b) = (b, a)`, for the three statements that swap through a variable.

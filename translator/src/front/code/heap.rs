@@ -62,7 +62,20 @@ impl<'a> Lowering<'a> {
         } else {
             None
         };
-        let count = count.map(|count| self.reusable("count", count, &mut statements));
+        // The host's own heap gives zeroed memory.
+        let is_zeroed = own.is_none()
+            && placement.is_empty()
+            && self.frame.function.is_none_or(|(id, _)| self.program[id].space == Space::Host);
+        let is_value_initialized = |it: &Node<'a>| it.unwrapped().is("ImplicitValueInitExpr");
+        let has_no_fields = !matches!(element, Type::Record(_) | Type::Array(..));
+        parts.truncate(if is_zeroed && has_no_fields && parts.first().is_some_and(is_value_initialized) {
+            0
+        } else {
+            parts.len()
+        });
+        let count = count.map(|count| {
+            if parts.is_empty() && is_zeroed { count } else { self.reusable("count", count, &mut statements) }
+        });
         let (memory, may_be_null) =
             self.new_memory(node, &element, count.clone(), &placement, &mut statements)?;
         let memory = memory.convert(&element.clone().pointer(false));

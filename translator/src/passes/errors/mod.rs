@@ -35,6 +35,7 @@ pub enum Handling {
 /// Rewrites the checks.
 pub fn run(program: &mut Program, forms: &mut Forms) -> Errors {
     let ending = checks::run(program, forms);
+    super::tidy::run(program);
     let are_survived = last_error::is_inspected(program);
     if !are_survived {
         last_error::check_earlier_calls(program, forms);

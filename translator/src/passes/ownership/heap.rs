@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::ir::*;
-use crate::passes::forms::{Forms, library_call, mapped_call};
+use crate::passes::forms::{library_call, mapped_call};
 use crate::passes::query::{as_local, needs_destroy, without_pointer_casts};
 use crate::passes::walk::{EachExpr, EachStmt, Visit};
 
@@ -38,7 +38,7 @@ pub fn vector_element<'a>(program: &'a Program, ty: &Type) -> Option<&'a Type> {
     let Type::Record(record) = ty else { return None };
     let Declaration { mapping, template_arguments, .. } = &program[*record].declaration;
     match (mapping.as_deref(), &template_arguments[..]) {
-        (Some("Vector<$C0>"), [TemplateArgument::Type(element)]) if is_plain(program, element) => {
+        (Some("Vector<$C0>"), [TemplateArgument::Type(element), ..]) if is_plain(program, element) => {
             Some(element)
         }
         _ => None,
@@ -54,7 +54,7 @@ pub fn vector_member<'a>(program: &Program, function: &'a Function) -> Option<&'
 
 /// Whether a function gives a pointer to the first element of such a vector.
 pub fn is_vector_data(program: &Program, function: &Function) -> bool {
-    matches!(vector_member(program, function), Some("data" | "begin" | "cbegin" | "front"))
+    matches!(vector_member(program, function), Some("data" | "begin" | "cbegin"))
 }
 
 /// A call of a method of such a vector that a `Vec` has too, with its arguments.
@@ -84,18 +84,68 @@ pub fn allocation<'a>(program: &'a Program, expr: &'a Expr) -> Option<&'a [Expr]
     }
 }
 
-/// The operands of an expression that gives a pointer or a vector contents that a `Vec` can start with.
-pub fn first_contents<'a>(program: &'a Program, value: &'a Expr) -> Option<&'a [Expr]> {
-    match &value.kind {
-        ExprKind::Zero => Some(&[]),
-        ExprKind::Call(callee, arguments) if matches!(program[*callee].role, Role::Constructor(_)) => {
-            vector_member(program, &program[*callee])?;
-            let is_range = arguments.len() == 2 && arguments[0].ty.as_pointer().is_some();
-            let is_move = mapped_call(program, value)?.0.contains("take");
-            (!is_range && !is_move).then_some(arguments)
-        }
-        _ => allocation(program, value),
+/// A value that a `Vec` can start with.
+pub enum Contents<'a> {
+    /// None, or a null pointer.
+    Empty,
+    /// New memory, with the factors of its size in bytes.
+    Allocated(&'a [Expr]),
+    /// This many elements, which are zero unless a value is given.
+    Filled(&'a Expr, Option<&'a Expr>),
+    /// These elements.
+    Listed(&'a [Expr]),
+    /// Those of the vector that this points to.
+    Copied(&'a Expr),
+    /// The same, where that vector is left empty.
+    Taken(&'a Expr),
+    /// The result of a ported function, if that is a `Vec`.
+    Returned(FunctionId, &'a [Expr]),
+}
+
+/// What an expression gives a pointer or a vector, if a `Vec` can start with that.
+pub fn contents<'a>(program: &'a Program, value: &'a Expr) -> Option<Contents<'a>> {
+    if let Some(factors) = allocation(program, value) {
+        return Some(Contents::Allocated(factors));
     }
+    let ExprKind::Call(callee, arguments) = &value.kind else {
+        return matches!(value.kind, ExprKind::Zero).then_some(Contents::Empty);
+    };
+    let Function { role, declaration, .. } = &program[*callee];
+    let is_vectors = vector_element(program, &value.ty).is_some();
+    let is_number = |count: &Expr| matches!(count.ty, Type::Int(_));
+    Some(match (role, declaration.mapping.as_deref(), &arguments[..]) {
+        (Role::Constructor(_), None, [list]) if is_vectors => {
+            let ExprKind::Temporary(array) = &super::vector_members::listed(list)?.kind else { return None };
+            let (ExprKind::Aggregate(elements), Type::Array(_, length)) = (&array.kind, &array.ty) else {
+                return None;
+            };
+            (elements.len() as u64 == *length).then_some(Contents::Listed(elements))?
+        }
+        (Role::Constructor(_), None, _) => return None,
+        (_, None, _) => Contents::Returned(*callee, arguments),
+        _ if !is_vectors => return None,
+        (_, Some(template), [other]) if template.contains("take") || template.contains("disown") => {
+            Contents::Taken(other)
+        }
+        (Role::Constructor(_), _, []) => Contents::Empty,
+        (Role::Constructor(_), _, [count]) if is_number(count) => Contents::Filled(count, None),
+        (Role::Constructor(_), _, [count, filler]) if is_number(count) => {
+            Contents::Filled(count, Some(filler))
+        }
+        (Role::Constructor(_), _, [other]) => Contents::Copied(other),
+        _ => return None,
+    })
+}
+
+/// The vector that an expression assigns a temporary one to, as a pointer, and that temporary's value.
+pub fn moved_into<'a>(program: &Program, expr: &'a Expr) -> Option<(&'a Expr, &'a Expr)> {
+    let ExprKind::Call(callee, arguments) = &expr.kind else { return None };
+    let (Some("operator="), [this, source]) = (vector_member(program, &program[*callee]), &arguments[..])
+    else {
+        return None;
+    };
+    let ExprKind::AddressOf(source) = &without_pointer_casts(source).kind else { return None };
+    if let ExprKind::Temporary(value) = &source.kind { Some((this, value)) } else { None }
 }
 
 /// The pointer that an expression frees.
@@ -143,7 +193,10 @@ pub fn allocated_variables(program: &Program, function: &Function) -> BTreeSet<L
             pointer.pointee != Type::Void && !needs_destroy(program, &pointer.pointee)
         };
         let is_allocated = ty.as_pointer().is_some_and(is_array)
-            && value.is_some_and(|it| allocation(program, it).is_some());
+            && matches!(
+                value.and_then(|it| contents(program, it)),
+                Some(Contents::Allocated(_) | Contents::Returned(..))
+            );
         if *kind == LocalKind::Variable
             && (is_allocated || value.is_some() && vector_element(program, ty).is_some())
         {
@@ -155,6 +208,10 @@ pub fn allocated_variables(program: &Program, function: &Function) -> BTreeSet<L
     EachStmt(|stmt| {
         if let StmtKind::Let(local, value) = &stmt.kind {
             give(*local, value.as_ref());
+        }
+        // A caller may test it.
+        if let StmtKind::Return(Some(value)) = &stmt.kind {
+            tested.extend(as_local(value));
         }
     })
     .list(&body.statements);
@@ -168,24 +225,6 @@ pub fn allocated_variables(program: &Program, function: &Function) -> BTreeSet<L
     })
     .list(&body.statements);
     allocated
-        .retain(|it| !function.parameters.contains(it) && !(can_be_null.contains(it) && tested.contains(it)));
+        .retain(|it| !(function.parameters.contains(it) || can_be_null.contains(it) && tested.contains(it)));
     allocated
-}
-
-/// `data()` on the vector that `this` points to; `method` is any of its methods.
-pub fn data_of(
-    program: &mut Program,
-    forms: &mut Forms,
-    method: FunctionId,
-    this: Expr,
-    result: Type,
-) -> Expr {
-    let is_const = result.as_pointer().is_some_and(|pointer| pointer.is_const);
-    let template = if is_const { "$this.data().cast_const()" } else { "$this.data()" };
-    let at = this.at;
-    let call = forms.pure_call(program, template, vec![this], result, at);
-    if let ExprKind::Call(data, _) = call.kind {
-        (program[data].role, program[data].declaration.name) = (program[method].role, "data".into());
-    }
-    call
 }

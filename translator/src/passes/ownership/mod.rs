@@ -10,14 +10,21 @@ mod copies;
 mod drops;
 pub mod heap;
 mod idleness;
+mod iteration;
+mod offsets;
+mod out_parameters;
 mod owners;
+mod range_loops;
 mod sizes;
 mod standard_forms;
 mod typed;
+mod vector_members;
 mod vectors;
 
 use std::collections::HashSet;
 
+pub use iteration::{EACH, EACH_MUT, EACH_VALUE};
+pub use out_parameters::RESULTS;
 pub use typed::POINTER;
 
 use super::errors::{Errors, last_error, results};
@@ -32,36 +39,49 @@ use sizes::Sizes;
 pub fn run(program: &mut Program, forms: &mut Forms, errors: Errors) {
     let uses = typed::Uses::of(program);
     let idleness = idleness::Idleness::of(program);
+    let mut bodies = program.functions.iter().flat_map(|function| &function.body);
+    let can_catch = program.main.is_none() || bodies.any(has_try);
     let can_return_result = results::can_return_result(program);
     each_body(program, |program, id, body| {
         if program[id].space != Space::Host {
             return;
         }
+        range_loops::run(program, forms, id, body);
+        vector_members::run(program, forms, body, can_catch);
         let sizes = Sizes::of(program, &program[id], body);
         let read_before = read_variables(body, &sizes);
         standard_forms::run(program, forms, &sizes, body);
         let owners = owners::find(program, id, body, &sizes, errors);
-        let has_try = any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Try(..)));
-        let can_propagate = can_return_result[id.0] && !has_try;
+        let can_propagate = can_return_result[id.0] && !has_try(body);
         let function = typed::Facts { id, sizes: &sizes, owners, can_propagate };
         typed::Rewriter::new(program, forms, errors, &uses, &idleness, function).list(&mut body.statements);
         unused::remove_variables(body, &read_before);
+        offsets::run(program, forms, id, body);
     });
+    // A handler could see what an out-parameter was given before the throw.
+    if !can_catch {
+        out_parameters::run(program, forms);
+    }
     last_error::remove_idle_checks(program);
 }
 
 /// Rewrites the allocations, frees and copies of what `placement` has made a `Vec` or a slice.
-pub fn finish(program: &mut Program, forms: &mut Forms, placement: &Placement) {
+pub fn finish(program: &mut Program, forms: &mut Forms, placement: &mut Placement) {
     each_body(program, |program, id, body| {
         if program[id].space == Space::Kernel {
             return;
         }
         let sizes = Sizes::of(program, &program[id], body);
         let read_before = read_variables(body, &sizes);
+        iteration::run(program, forms, placement, id, body);
         vectors::run(program, forms, placement, id, &sizes, body);
         drops::keep_early_ones(program, body);
         unused::remove_variables(body, &read_before);
     });
+}
+
+fn has_try(body: &Block) -> bool {
+    any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Try(..)))
 }
 
 /// The variables that may hold a size and that the original reads.

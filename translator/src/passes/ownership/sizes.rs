@@ -116,6 +116,10 @@ impl Sizes {
             let divisor = Expr::new(ExprKind::SizeOf(element.clone(), size), Type::U64, bytes.at);
             match size {
                 1 => Some(bytes.clone()),
+                _ if let ExprKind::Int(whole, radix) = bytes.kind => {
+                    let kind = ExprKind::Int(whole.checked_div(size.into())?, radix);
+                    (whole % i128::from(size) == 0).then(|| Expr { kind, ..bytes.clone() })
+                }
                 _ => (amount.constant.checked_rem(size.into())? == 0)
                     .then(|| binary(BinaryOp::Div, bytes.clone(), divisor)),
             }
@@ -172,7 +176,11 @@ fn written_length(spelling: &Spelling) -> Option<Expr> {
 
 /// An operator on two sizes.
 pub fn binary(op: BinaryOp, left: Expr, right: Expr) -> Expr {
-    let (at, [left, right]) = (left.at, [left, right].map(|operand| Box::new(cast(operand, &Type::U64))));
+    let widened = |operand: Expr| match operand.kind {
+        ExprKind::Int(0.., _) => Expr { ty: Type::U64, ..operand },
+        _ => cast(operand, &Type::U64),
+    };
+    let (at, [left, right]) = (left.at, [left, right].map(|operand| Box::new(widened(operand))));
     Expr::new(ExprKind::Binary(op, left, right), Type::U64, at)
 }
 

@@ -1,6 +1,6 @@
 //! Gives one form to each thing that host code has several ways to do with an array.
 
-use super::heap::{self, SWAP};
+use super::heap::SWAP;
 use super::sizes::Sizes;
 use crate::ir::*;
 use crate::passes::constant;
@@ -171,24 +171,11 @@ impl VisitMut for Standard<'_> {
 
     fn expr(&mut self, expr: &mut Expr) {
         walk_expr_mut(self, expr);
-        let ExprKind::Deref(pointer) = &mut expr.kind else { return };
-        match &mut pointer.kind {
-            ExprKind::Binary(BinaryOp::Add, base, offset) => {
-                expr.kind = ExprKind::Index(Box::new(take(base)), Box::new(take(offset)));
-                if let ExprKind::Index(base, _) = &mut expr.kind
-                    && let ExprKind::Decay(array) = &mut base.kind
-                {
-                    **base = take(array);
-                }
-            }
-            ExprKind::Call(callee, arguments)
-                if heap::vector_member(self.program, &self.program[*callee]) == Some("operator[]") =>
-            {
-                let (index, this) = (take(&mut arguments[1]), take(&mut arguments[0]));
-                let data = heap::data_of(self.program, self.forms, *callee, this, pointer.ty.clone());
-                expr.kind = ExprKind::Index(Box::new(data), Box::new(index));
-            }
-            _ => {}
+        if let ExprKind::Deref(pointer) = &mut expr.kind
+            && let ExprKind::Binary(BinaryOp::Add, base, offset) = &mut pointer.kind
+        {
+            let base = if let ExprKind::Decay(array) = &mut base.kind { take(array) } else { take(base) };
+            expr.kind = ExprKind::Index(Box::new(base), Box::new(take(offset)));
         }
     }
 }

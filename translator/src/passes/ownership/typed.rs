@@ -299,6 +299,10 @@ impl VisitMut for Rewriter<'_> {
             let frees =
                 calls::release(self.program, &stmt).is_some_and(|(_, resources)| resources[0].is_memory());
             let was_idle = is_idle;
+            let next_waits = steps.as_slice().first().is_some_and(|(next, _)| {
+                calls::release(self.program, next)
+                    .is_some_and(|(it, kinds)| kinds[0].is_memory() && !self.is_owner(it))
+            });
             is_idle = frees || self.idleness.after(self.program, &stmt, was_idle);
             match stmt.kind {
                 StmtKind::Let(local, _) if self.facts.owners.contains_key(&local) => {
@@ -320,7 +324,9 @@ impl VisitMut for Rewriter<'_> {
                     }
                     list.push(declaration);
                 }
-                _ if self.releases_owner(&stmt) => _ = self.release(stmt, frees && !was_idle, list),
+                _ if self.releases_owner(&stmt) => {
+                    _ = self.release(stmt, frees && !was_idle && !next_waits, list)
+                }
                 _ => {
                     self.stmt(&mut stmt);
                     list.push(stmt);

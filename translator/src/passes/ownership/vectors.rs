@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use super::copies::{TRANSFER, TRANSFER_ASYNC, owner_of};
 use super::drops::DROP;
-use super::heap;
+use super::heap::{self, Contents};
 use super::sizes::{self, Amount, Sizes};
 use super::standard_forms::{COPY, FILL};
 use crate::ir::*;
 use crate::passes::constant;
 use crate::passes::forms::{Forms, library_call, mapped_call};
-use crate::passes::placement::{Holding, Placement, element_type};
+use crate::passes::placement::{Demand, Holding, Placement, element_type};
 use crate::passes::query::*;
 use crate::passes::walk::*;
 
@@ -31,16 +31,32 @@ pub fn run(
             heap::swapped(program, expr).into_iter().flatten().filter(|it| it.ty.as_pointer().is_some());
         resized.extend(assigned_place(expr).into_iter().chain(swapped).filter_map(as_local));
         if let ExprKind::Call(callee, arguments) = &expr.kind {
-            let grows = heap::vector_use(program, expr)
-                .map_or(program[*callee].body.is_some(), |(usage, _)| usage.grows);
+            let only_reads = heap::is_vector_data(program, &program[*callee])
+                || heap::vector_use(program, expr).is_some_and(|(usage, _)| !usage.grows);
+            let is_sliced = |position| {
+                matches!(placement.demand(program, *callee, position), Demand::Elements)
+                    && program[*callee].body.is_some()
+            };
             let vectors = arguments
                 .iter()
-                .filter(|it| grows && heap::vector_element(program, &referent(it).ty).is_some());
+                .enumerate()
+                .filter(|(position, _)| !only_reads && !is_sliced(*position))
+                .map(|(_, it)| it);
+            let vectors = vectors.filter(|it| heap::vector_element(program, &referent(it).ty).is_some());
             resized.extend(vectors.filter_map(|it| placement.vector(id, it)));
         }
     })
     .list(&body.statements);
+    EachStmt(|stmt| {
+        resized.extend(if let StmtKind::Return(Some(value)) = &stmt.kind { as_local(value) } else { None })
+    })
+    .list(&body.statements);
     let at = program[id].declaration.at;
+    if placement.returns_vector(id) {
+        let element = element_type(program, &program[id].result).clone();
+        program[id].result = forms.ty(program, "Vec<$C0>", Some(element), at);
+        program[id].result_spelling = Spelling::Canonical;
+    }
     Vectors { program, forms, placement, id, sizes, resized, lengths: HashMap::new(), at }
         .list(&mut body.statements);
 }
@@ -77,45 +93,52 @@ impl Vectors<'_> {
         self.lengths.extend(amount.map(|amount| (local, amount)));
     }
 
-    fn bytes(&self, allocation: &Expr) -> Option<Expr> {
-        heap::allocation(self.program, allocation)?
-            .iter()
-            .cloned()
-            .reduce(|a, b| sizes::binary(BinaryOp::Mul, a, b))
-    }
-
-    /// The `Vec` for the value that a variable is given.
-    fn contents(&mut self, local: LocalId, value: Option<&Expr>) -> Expr {
-        let variable = self.program[self.id][local].clone();
-        let element = element_type(self.program, &variable).clone();
+    /// The `Vec` for the value that a variable is given, or that the function returns if there is none.
+    fn contents(&mut self, local: Option<LocalId>, value: &Expr) -> Expr {
+        let ty = value.ty.clone();
+        let element = element_type(self.program, &ty).clone();
         let zero = Expr::new(ExprKind::Zero, element.clone(), self.at);
-        let operands =
-            value.and_then(|value| heap::first_contents(self.program, value)).unwrap_or_default().to_vec();
-        let (filler, count) = match (value.and_then(|value| self.bytes(value)), &operands[..]) {
-            (Some(bytes), _) => (zero, self.sizes.count_or_more(self.program, self.forms, &bytes, &element)),
-            (None, [copied]) if copied.ty.as_pointer().is_some() => {
-                let is_slice = self.placement.vector(self.id, copied).is_some_and(|it| !self.is_owned(it));
+        let (filler, count) = match heap::contents(self.program, value) {
+            Some(Contents::Allocated(factors)) => {
+                let bytes = product(factors);
+                (zero, self.sizes.count_or_more(self.program, self.forms, &bytes, &element))
+            }
+            Some(Contents::Filled(count, filler)) => (filler.cloned().unwrap_or(zero), count.clone()),
+            Some(Contents::Listed(elements)) => {
+                let rest: String =
+                    (1..elements.len()).map(|position| format!(", $typed{position}")).collect();
+                let elements = elements.to_vec();
+                let opening = self.brackets(local, &int(elements.len() as i128, self.at), &element);
+                return self.form(&format!("{opening}$suffixed0{rest}]"), elements, &ty);
+            }
+            Some(Contents::Copied(other)) => {
+                let is_slice = self.placement.vector(self.id, other).is_some_and(|it| !self.is_owned(it));
                 return self.form(
                     if is_slice { "$items0.to_vec()" } else { "$items0.clone()" },
-                    operands,
-                    &variable.ty,
+                    vec![other.clone()],
+                    &ty,
                 );
             }
-            (None, [count]) => (zero, count.clone()),
-            (None, [count, filler]) => (filler.clone(), count.clone()),
-            _ => return self.form("Vec::<$type0>::new()", vec![zero], &variable.ty),
+            Some(Contents::Taken(other)) => {
+                let template = if local.is_none() { "$items0" } else { "std::mem::take(&mut $changed0)" };
+                return self.form(template, vec![other.clone()], &ty);
+            }
+            Some(Contents::Empty) => return self.form("Vec::<$type0>::new()", vec![zero], &ty),
+            Some(Contents::Returned(..)) | None => return value.clone(),
         };
-        self.note_length(local, &count);
-        let bytes = constant::integer(self.program, &count)
-            .map(|count| count * i128::from(size_of(self.program, &element)));
+        let opening = self.brackets(local, &count, &element);
+        self.form(&format!("{opening}$suffixed0; $len1]"), vec![filler, count], &ty)
+    }
+
+    /// How the first contents of a variable open: as a `vec!`, or as an array if they are few and stay.
+    fn brackets(&mut self, local: Option<LocalId>, count: &Expr, element: &Type) -> &'static str {
+        let Some(local) = local.filter(|local| !self.resized.contains(local)) else { return "vec![" };
+        self.note_length(local, count);
+        let bytes = constant::integer(self.program, count)
+            .map(|count| count * i128::from(size_of(self.program, element)));
         let is_small = bytes.is_some_and(|bytes| bytes <= LARGEST_SMALL_VECTOR)
-            && constant::is_const(self.program, &count);
-        let is_array = is_small && !self.resized.contains(&local);
-        self.form(
-            if is_array { "[$suffixed0; $len1]" } else { "vec![$suffixed0; $len1]" },
-            vec![filler, count],
-            &variable.ty,
-        )
+            && constant::is_const(self.program, count);
+        if is_small { "[" } else { "vec![" }
     }
 
     /// Whether a pointer names elements outside cell memory, and whether `count` of them are all.
@@ -185,10 +208,18 @@ impl Vectors<'_> {
         let ExprKind::Cast(call) = &expr.kind else { return None };
         let element = expr.ty.as_pointer().filter(|it| !it.is_const && it.pointee != Type::Void)?;
         library_call(self.program, call).filter(|(name, _)| matches!(*name, "malloc" | "calloc"))?;
-        let count = self.sizes.count(self.program, &self.bytes(call)?, &element.pointee)?;
+        let count = self.sizes.count(
+            self.program,
+            &product(heap::allocation(self.program, call)?),
+            &element.pointee,
+        )?;
         (self.program[self.id].space == Space::Host)
             .then(|| self.form("$Path::malloc($count0)", vec![count], &expr.ty))
     }
+}
+
+fn product(factors: &[Expr]) -> Expr {
+    factors[1..].iter().cloned().fold(factors[0].clone(), |a, b| sizes::binary(BinaryOp::Mul, a, b))
 }
 
 /// Simplifies a condition with a part that has become constant.
@@ -253,7 +284,8 @@ impl VisitMut for Vectors<'_> {
     fn stmt(&mut self, stmt: &mut Stmt) {
         match &mut stmt.kind {
             StmtKind::Let(local, value) if self.is_owned(*local) => {
-                let mut contents = self.contents(*local, value.as_ref());
+                let null = Expr::new(ExprKind::Zero, self.program[self.id][*local].ty.clone(), stmt.at);
+                let mut contents = self.contents(Some(*local), value.as_ref().unwrap_or(&null));
                 walk_expr_mut(self, &mut contents);
                 *value = Some(contents);
                 self.program[self.id][*local].spelling = Spelling::Canonical;
@@ -266,6 +298,11 @@ impl VisitMut for Vectors<'_> {
                 self.note_length(*local, &count);
                 self.expr(value);
             }
+            StmtKind::Return(Some(value)) if self.placement.returns_vector(self.id) => {
+                *value = self.contents(None, value);
+                walk_expr_mut(self, value);
+                value.ty = self.program[self.id].result.clone();
+            }
             _ => walk_stmt_mut(self, stmt),
         }
     }
@@ -274,7 +311,12 @@ impl VisitMut for Vectors<'_> {
         if let ExprKind::Assign(place, value) = &mut expr.kind
             && let Some(local) = self.owned(place)
         {
-            **value = self.contents(local, Some(value));
+            **value = self.contents(Some(local), value);
+        } else if let Some((this, value)) = heap::moved_into(self.program, expr)
+            && let Some(local) = self.placement.vector(self.id, this)
+        {
+            let (place, value) = (referent(this), self.contents(Some(local), value));
+            *expr = Expr::new(ExprKind::Assign(Box::new(place), Box::new(value)), Type::Void, expr.at);
         } else if let Some(owner) =
             heap::freed(self.program, expr).filter(|it| self.owned(it).is_some()).cloned()
         {
@@ -286,7 +328,7 @@ impl VisitMut for Vectors<'_> {
         {
             let mut arguments = arguments.to_vec();
             if usage.template.contains("resize") && arguments.len() == 2 {
-                let element = element_type(self.program, &self.program[self.id][vector]).clone();
+                let element = element_type(self.program, &self.program[self.id][vector].ty).clone();
                 arguments.push(Expr::new(ExprKind::Zero, element, expr.at));
             }
             *expr = self.form(usage.template, arguments, &expr.ty.clone());

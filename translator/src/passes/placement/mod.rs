@@ -3,18 +3,22 @@
 //! Anything may live in cell memory behind checked pointers. This analysis finds what need not:
 //! it starts from plain variables and references, and demotes until nothing objects.
 
+mod arrays;
 mod scan;
 mod sequences;
 mod signs;
 
 use std::collections::BTreeSet;
 
-pub use sequences::{Elements, element_type};
+pub use sequences::{Elements, element_type, without_const_casts};
 
 use super::devices::Devices;
 use super::effects::is_pure_mapping;
 use super::ownership::heap;
-use super::query::{as_local, copy_entry, needs_destroy, referent, root, size_of, without_pointer_casts};
+use super::query::{
+    as_local, assigned_place, copy_entry, diverges, needs_destroy, referent, root, size_of,
+    without_pointer_casts,
+};
 use super::walk::{EachExpr, Visit};
 use crate::ir::*;
 use scan::Scan;
@@ -77,6 +81,7 @@ pub struct Placement {
     goes_back: Vec<Vec<bool>>,
     /// For each function, whether it gives the first element of a `std::vector`.
     is_vector_data: Vec<bool>,
+    returns_vector: Vec<bool>,
 }
 
 impl Placement {
@@ -99,9 +104,27 @@ impl Placement {
             });
             function.body.iter().for_each(|body| visit.list(&body.statements));
         }
+        for initializer in program.globals.iter().filter_map(|global| global.initializer.as_ref()) {
+            EachExpr(|expr| {
+                if let ExprKind::Function(callee) | ExprKind::Call(callee, _) = expr.kind {
+                    has_fixed_signature[callee.0] = true;
+                }
+            })
+            .expr(initializer);
+        }
+        let is_array = arrays::array_pointers(program);
+        // A `Vec` cannot throw `std::bad_alloc`.
+        let catches_exhaustion =
+            program.globals.iter().any(|it| it.declaration.name == "__cuport_memory_errors");
         let holdings = program.functions.iter().zip(&has_fixed_signature).enumerate().map(
             |(index, (function, &is_fixed))| {
-                first_guess(program, function, is_fixed, devices.runs(FunctionId(index)))
+                let on_host = !devices.runs(FunctionId(index));
+                let owned = if on_host && !catches_exhaustion {
+                    heap::allocated_variables(program, function)
+                } else {
+                    BTreeSet::new()
+                };
+                first_guess(program, function, is_fixed, on_host.then_some(&is_array[index]), &owned)
             },
         );
         let mut placement = Placement {
@@ -113,6 +136,14 @@ impl Placement {
                 .map(|function| function.body.is_none() && !is_pure_mapping(function))
                 .collect(),
             goes_back: program.functions.iter().map(|function| signs::goes_back(program, function)).collect(),
+            returns_vector: (program.functions.iter().zip(&has_fixed_signature).enumerate())
+                .map(|(index, (function, &is_fixed))| {
+                    !is_fixed
+                        && !catches_exhaustion
+                        && !devices.runs(FunctionId(index))
+                        && could_return_vector(program, function)
+                })
+                .collect(),
             is_vector_data: program.functions.iter().map(|it| heap::is_vector_data(program, it)).collect(),
         };
         let scan = |placement: &mut Placement, index: usize| {
@@ -139,6 +170,31 @@ impl Placement {
         copy_entry(&mut self.holdings, from.0, to.0);
         copy_entry(&mut self.is_written, from.0, to.0);
         copy_entry(&mut self.is_vector_data, from.0, to.0);
+        copy_entry(&mut self.returns_vector, from.0, to.0);
+    }
+
+    /// Whether a function's pointer or `std::vector` result is a `Vec`.
+    pub fn returns_vector(&self, function: FunctionId) -> bool {
+        self.returns_vector.get(function.0) == Some(&true)
+    }
+
+    /// Gives a holding to a variable whose type has been changed since.
+    pub fn hold(&mut self, function: FunctionId, local: LocalId, holding: Holding) {
+        self.holdings[function.0][local.0] = holding;
+        self.is_written[function.0][local.0] = false;
+    }
+
+    /// The variables outside cell memory that the outermost operation of an expression may change.
+    pub fn changed_by(&self, program: &Program, function: FunctionId, expr: &Expr) -> Vec<LocalId> {
+        let ExprKind::Call(callee, arguments) = &expr.kind else {
+            return Vec::from_iter(assigned_place(expr).and_then(|place| self.owner(function, place)));
+        };
+        let grows = heap::vector_use(program, expr).is_some_and(|(usage, _)| usage.grows)
+            || heap::moved_into(program, expr).is_some();
+        let lent =
+            |(position, argument)| self.changed_through(program, function, (*callee, position), argument);
+        let grown = grows.then(|| self.vector(function, &arguments[0])).flatten();
+        arguments.iter().enumerate().filter_map(lent).chain(grown).collect()
     }
 
     /// How a local is held.
@@ -203,9 +259,8 @@ impl Placement {
     /// The variable or parameter that holds a place outside cell memory, if one does.
     pub fn owner(&self, function: FunctionId, place: &Expr) -> Option<LocalId> {
         match &root(place).kind {
-            ExprKind::Local(local) => {
-                Some(*local).filter(|&local| self.holding(function, local) == Holding::Plain)
-            }
+            ExprKind::Local(local) => Some(*local)
+                .filter(|&local| matches!(self.holding(function, local), Holding::Plain | Holding::Owned)),
             ExprKind::Deref(pointer) => as_local(pointer)
                 .filter(|&local| matches!(self.holding(function, local), Holding::Copied | Holding::Borrowed))
                 .or_else(|| self.sequence(function, pointer)),
@@ -257,13 +312,24 @@ pub fn borrowed_place(argument: &Expr) -> Expr {
     referent(if is_untyped_slot(&argument.ty) && holds_pointer { original } else { argument })
 }
 
+fn could_return_vector(program: &Program, function: &Function) -> bool {
+    let is_array = function
+        .result
+        .as_pointer()
+        .is_some_and(|it| it.pointee != Type::Void && !needs_destroy(program, &it.pointee));
+    (is_array && !function.returns_reference || heap::vector_element(program, &function.result).is_some())
+        && !matches!(function.role, Role::Constructor(_))
+        && function.body.as_ref().is_some_and(|body| diverges(&body.statements))
+}
+
+/// `is_array` is there for a function that only the host runs.
 fn first_guess(
     program: &Program,
     function: &Function,
     has_fixed_signature: bool,
-    on_device: bool,
+    is_array: Option<&[bool]>,
+    owned: &BTreeSet<LocalId>,
 ) -> Vec<Holding> {
-    let owned = if on_device { BTreeSet::new() } else { heap::allocated_variables(program, function) };
     let guess = |(index, local): (usize, &Local)| match (local.kind, local.ty.as_pointer()) {
         (LocalKind::Shared, _) => Holding::Memory,
         _ if owned.contains(&LocalId(index)) => Holding::Owned,
@@ -275,7 +341,7 @@ fn first_guess(
             Holding::Plain
         }
         (LocalKind::Reference, Some(pointer))
-            if !on_device
+            if is_array.is_some()
                 && function.body.is_some()
                 && heap::vector_element(program, &pointer.pointee).is_some() =>
         {
@@ -284,6 +350,7 @@ fn first_guess(
         (_, Some(pointer)) if pointer.pointee == Type::Void || needs_destroy(program, &pointer.pointee) => {
             Holding::Plain
         }
+        (LocalKind::Variable, Some(_)) if is_array.is_some_and(|is_array| is_array[index]) => Holding::Slice,
         (_, Some(pointer)) if size_of(program, &pointer.pointee) > LARGEST_COPIED => Holding::Borrowed,
         (_, Some(_)) => Holding::Copied,
         _ => Holding::Plain,

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::sequences::without_const_casts;
 use super::{Demand, Elements, Holding, Placement, borrowed_place};
 use crate::ir::*;
-use crate::passes::ownership::heap::{self, VectorUse};
-use crate::passes::query::{as_local, referent, root, without_pointer_casts};
+use crate::passes::ownership::heap::{self, Contents, VectorUse};
+use crate::passes::query::{as_local, referent, root};
 use crate::passes::walk::{Visit, any_expr, walk_expr, walk_stmt};
 
 pub struct Scan<'a> {
@@ -84,17 +83,6 @@ impl Scan<'_> {
         }
     }
 
-    /// A parameter that is indexed or offset may be a slice, where it was to be one value.
-    fn widen(&mut self, pointer: &Expr) {
-        if let Some(local) = as_local(without_const_casts(pointer))
-            && self.placement.is_single(self.id, local)
-            && self.program[self.id][local].kind == LocalKind::Variable
-            && !self.on_device
-        {
-            self.set(self.id, local, Holding::Slice);
-        }
-    }
-
     /// Visits an argument for which a slice is wanted, and gives its elements if it can be one.
     fn slice_argument<'e>(
         &mut self,
@@ -102,16 +90,11 @@ impl Scan<'_> {
         position: usize,
         argument: &'e Expr,
     ) -> Option<Elements<'e>> {
-        match &without_pointer_casts(argument).kind {
-            ExprKind::Binary(BinaryOp::Add, base, _) => self.widen(base),
-            ExprKind::AddressOf(place) if let ExprKind::Index(base, _) = &place.kind => self.widen(base),
-            _ => self.widen(without_pointer_casts(argument)),
-        }
         let parameter = self.program[callee].parameters[position];
         let is_ported = self.program[callee].body.is_some();
         let goes_back = is_ported && self.placement.goes_back[callee.0][parameter.0];
         let elements = self.placement.elements(self.program, self.id, callee, argument);
-        let Some(elements) = elements.filter(|it| !self.on_device && !(goes_back && it.offset.is_some()))
+        let Some(elements) = elements.filter(|it| !(self.on_device || goes_back && it.offset.is_some()))
         else {
             if is_ported {
                 self.set(callee, parameter, Holding::Plain);
@@ -206,17 +189,46 @@ impl Scan<'_> {
         }
     }
 
-    /// Visits the value that a `Vec` is given. False if it is not one that a `Vec` can have.
-    fn fill(&mut self, vector: LocalId, value: &Expr) -> bool {
-        let parts = heap::first_contents(self.program, value);
-        for part in parts.into_iter().flatten() {
-            if heap::vector_element(self.program, &referent(part).ty).is_none() {
-                self.expr(part);
-            } else if self.placement.vector(self.id, part).is_none() {
-                self.demote(vector);
+    /// Visits a value that is wanted as a `Vec`. False if it cannot be one.
+    fn fill(&mut self, value: &Expr) -> bool {
+        let Some(contents) = heap::contents(self.program, value) else { return false };
+        match contents {
+            Contents::Empty => {}
+            Contents::Allocated(parts) | Contents::Listed(parts) => {
+                parts.iter().for_each(|part| self.expr(part))
+            }
+            Contents::Filled(count, filler) => {
+                [count].into_iter().chain(filler).for_each(|part| self.expr(part))
+            }
+            Contents::Copied(other) => return self.placement.vector(self.id, other).is_some(),
+            Contents::Taken(other) => {
+                return self
+                    .placement
+                    .vector(self.id, other)
+                    .is_some_and(|it| self.holding(it) == Holding::Owned);
+            }
+            Contents::Returned(callee, arguments) => {
+                self.call(callee, arguments);
+                return self.placement.returns_vector(callee);
             }
         }
-        parts.is_some()
+        true
+    }
+
+    /// Visits the value that a `Vec` is given, and demotes that if it cannot have it.
+    fn give(&mut self, vector: LocalId, value: &Expr) {
+        if !self.fill(value) {
+            self.demote(vector);
+        } else if let Some(Contents::Taken(other)) = heap::contents(self.program, value) {
+            self.placement.vector(self.id, other).into_iter().for_each(|other| self.write_to(other));
+        }
+    }
+
+    fn returns_pointer(&mut self, function: FunctionId) {
+        if self.placement.returns_vector(function) {
+            self.placement.returns_vector[function.0] = false;
+            self.changed.insert(function);
+        }
     }
 
     /// Visits an operation on a `Vec` or a slice as a whole. False if the expression is none.
@@ -253,7 +265,8 @@ impl Scan<'_> {
         match &expr.kind {
             ExprKind::Assign(place, value) if let Some(vector) = is_owned(self, place) => {
                 self.write_to(vector);
-                self.fill(vector, value)
+                self.give(vector, value);
+                true
             }
             _ => {
                 let pointer =
@@ -268,8 +281,25 @@ impl Visit for Scan<'_> {
     fn stmt(&mut self, stmt: &Stmt) {
         match &stmt.kind {
             StmtKind::Let(local, Some(value)) if self.holding(*local) == Holding::Owned => {
-                if !self.fill(*local, value) {
-                    self.demote(*local);
+                self.give(*local, value);
+            }
+            StmtKind::Expr(expr)
+                if let Some((this, value)) = heap::moved_into(self.program, expr)
+                    && let Some(vector) = self
+                        .placement
+                        .vector(self.id, this)
+                        .filter(|&it| self.holding(it) == Holding::Owned) =>
+            {
+                self.write_to(vector);
+                self.give(vector, value);
+            }
+            StmtKind::Return(value) if self.placement.returns_vector(self.id) => {
+                let is_vector = value.as_ref().is_some_and(|value| match as_local(value) {
+                    Some(local) => self.holding(local) == Holding::Owned,
+                    None => !matches!(value.kind, ExprKind::Zero) && self.fill(value),
+                });
+                if !is_vector {
+                    self.returns_pointer(self.id);
                 }
             }
             _ => walk_stmt(self, stmt),
@@ -294,11 +324,8 @@ impl Visit for Scan<'_> {
                 }
             }
             ExprKind::Deref(pointer) if self.placement.sequence(self.id, pointer).is_some() => return,
-            ExprKind::Index(base, index) => {
-                self.widen(base);
-                if self.placement.sequence(self.id, base).is_some() {
-                    return self.expr(index);
-                }
+            ExprKind::Index(base, index) if self.placement.sequence(self.id, base).is_some() => {
+                return self.expr(index);
             }
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.pin(place),
             ExprKind::Assign(place, value) => {
@@ -311,7 +338,10 @@ impl Visit for Scan<'_> {
                 self.write(&update.place);
                 return self.expr(&update.value);
             }
-            ExprKind::Call(callee, arguments) => return self.call(*callee, arguments),
+            ExprKind::Call(callee, arguments) => {
+                self.returns_pointer(*callee);
+                return self.call(*callee, arguments);
+            }
             ExprKind::CallPointer(..) | ExprKind::Launch(_) => self.note_memory_write(),
             _ => {}
         }

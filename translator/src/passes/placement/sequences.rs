@@ -1,6 +1,6 @@
 //! Which `Vec`, slice or array a pointer expression points into.
 
-use super::{Holding, Placement};
+use super::Placement;
 use crate::ir::*;
 use crate::passes::ownership::heap;
 use crate::passes::query::{as_local, without_pointer_casts};
@@ -17,13 +17,13 @@ pub struct Elements<'a> {
 }
 
 /// The type of the elements of a variable that is held as a `Vec` or a slice.
-pub fn element_type<'a>(program: &'a Program, variable: &'a Local) -> &'a Type {
-    let pointee = variable.ty.as_pointer().map_or(&variable.ty, |pointer| &pointer.pointee);
+pub fn element_type<'a>(program: &'a Program, ty: &'a Type) -> &'a Type {
+    let pointee = ty.as_pointer().map_or(ty, |pointer| &pointer.pointee);
     heap::vector_element(program, pointee).unwrap_or(pointee)
 }
 
 /// A pointer without the casts that only add or drop `const`.
-pub(super) fn without_const_casts(pointer: &Expr) -> &Expr {
+pub fn without_const_casts(pointer: &Expr) -> &Expr {
     let pointee = |expr: &Expr| expr.ty.as_pointer().map(|pointer| pointer.pointee.clone());
     match &pointer.kind {
         ExprKind::Cast(inner) if pointee(inner).is_some() && pointee(inner) == pointee(pointer) => {
@@ -99,10 +99,5 @@ impl Placement {
         let owner =
             self.owner(function, array).filter(|_| is_whole && matches!(array.ty, Type::Array(..)))?;
         Some(Elements { owner, place: Some(array), offset })
-    }
-
-    /// Whether a parameter is still a candidate for a reference to one value.
-    pub(super) fn is_single(&self, function: FunctionId, local: LocalId) -> bool {
-        matches!(self.holding(function, local), Holding::Copied | Holding::Borrowed)
     }
 }

@@ -1,0 +1,139 @@
+//! Turns a range `for` over an array or a vector, which clang gives as two pointers, into a counted loop.
+
+use super::vector_members::{self, vector_element};
+use crate::ir::*;
+use crate::passes::forms::Forms;
+use crate::passes::query::*;
+use crate::passes::walk::*;
+
+/// What the name of such a loop's counter ends with. No C++ name has a space.
+pub const COUNTER: &str = " index";
+
+pub fn run(program: &mut Program, forms: &mut Forms, id: FunctionId, body: &mut Block) {
+    RewriteLists(|list| {
+        for mut stmt in std::mem::take(list) {
+            let before = match &mut stmt.kind {
+                StmtKind::Loop(repeat) => count(program, forms, id, repeat),
+                _ => None,
+            };
+            let Some(mut statements) = before.filter(|before| !before.is_empty()) else {
+                list.push(stmt);
+                continue;
+            };
+            let (comments, at) = (std::mem::take(&mut stmt.comments), stmt.at);
+            let is_object = |it: &Stmt| matches!(it.kind, StmtKind::Let(local, _) if needs_destroy(program, &program[id][local].ty));
+            let needs_scope = statements.iter().any(is_object);
+            statements.push(stmt);
+            let statements = if needs_scope { vec![Stmt::new(StmtKind::Block(Block::new(statements)), at)] } else { statements };
+            splice(list, comments, statements, at);
+        }
+    })
+    .list(&mut body.statements);
+}
+
+fn declaration(stmt: &Stmt) -> Option<(LocalId, &Expr)> {
+    if let StmtKind::Let(local, Some(value)) = &stmt.kind { Some((*local, value)) } else { None }
+}
+
+/// Whether a place is the same one each time that it is named.
+fn is_fixed(function: &Function, place: &Expr) -> bool {
+    match &place.kind {
+        ExprKind::Field(base, _) => is_fixed(function, base),
+        ExprKind::Deref(pointer) => {
+            as_local(pointer).is_some_and(|it| function[it].kind == LocalKind::Reference)
+        }
+        kind => matches!(kind, ExprKind::Local(_) | ExprKind::Global(_)),
+    }
+}
+
+/// The array or vector that holds a range's elements, and how many statements before `range` stay.
+fn container(program: &Program, earlier: &[Stmt], range: Expr) -> Option<(Expr, usize)> {
+    let Type::Record(record) = range.ty else {
+        return matches!(range.ty, Type::Array(..)).then_some((range, earlier.len()));
+    };
+    let Record { declaration: class, fields, .. } = &program[record];
+    match (class.name.as_str(), &fields[..]) {
+        _ if vector_element(program, &range.ty).is_some() => Some((range, earlier.len())),
+        _ if !program[class.at.file].is_library => None,
+        ("array", [Field { ty: ty @ Type::Array(..), .. }]) => {
+            let at = range.at;
+            Some((Expr::new(ExprKind::Field(Box::new(range), 0), ty.clone(), at), earlier.len()))
+        }
+        ("initializer_list", _) => {
+            let (list, value) = declaration(earlier.last()?)?;
+            let array = vector_members::listed(value).filter(|_| as_local(&range) == Some(list))?;
+            as_local(array).map(|_| (array.clone(), earlier.len() - 1))
+        }
+        _ => None,
+    }
+}
+
+/// Rewrites a loop if it is one, and gives the statements that go before it.
+fn count(program: &mut Program, forms: &mut Forms, id: FunctionId, repeat: &mut Loop) -> Option<Vec<Stmt>> {
+    let [earlier @ .., range, begin, end] = &repeat.setup[..] else { return None };
+    let ((range, bound), (begin, _), (end, _)) =
+        (declaration(range)?, declaration(begin)?, declaration(end)?);
+    let is_clangs = [(range, "range"), (begin, "begin"), (end, "end")];
+    let function = &program[id];
+    // One declaration of a program's own could not give both a reference to a container and pointers.
+    if function[range].kind != LocalKind::Reference
+        || !is_clangs.iter().all(|(local, name)| function[*local].name.contains(name))
+    {
+        return None;
+    }
+    let element = function[begin].ty.as_pointer()?.pointee.clone();
+    let (container, kept) =
+        container(program, earlier, referent(bound)).filter(|(it, _)| is_fixed(function, it))?;
+    let (variable, _) = declaration(repeat.body.statements.first()?)?;
+    let (name, at) = (format!("{}{COUNTER}", function[variable].name), container.at);
+    let (base, length) = match container.ty {
+        Type::Array(_, length) => {
+            (container, Expr::new(ExprKind::Int(length.into(), Radix::Decimal), Type::U64, at))
+        }
+        _ => {
+            let this = address_of(container, true);
+            (
+                vector_members::data(program, forms, this.clone(), element.clone().pointer(false)),
+                vector_members::size(program, forms, this),
+            )
+        }
+    };
+    let (counter, index) = add_local(&mut program[id].locals, &name, Type::U64, at);
+    program[id][counter].kind = LocalKind::Variable;
+    let place = Expr::new(ExprKind::Index(Box::new(base), Box::new(index.clone())), element, at);
+    substitute(&mut repeat.body, begin, &place);
+    // A reference to the element is the element, for as long as the loop's turn lasts.
+    if program[id][variable].kind == LocalKind::Reference
+        && declaration(&repeat.body.statements[0]).is_some_and(|(_, value)| matches!(referent(value), Expr { kind: ExprKind::Index(..), ty, .. } if ty == place.ty))
+    {
+        repeat.body.statements.remove(0);
+        substitute(&mut repeat.body, variable, &place);
+    }
+    let number = |value| Expr::new(ExprKind::Int(value, Radix::Decimal), Type::U64, at);
+    let step = Update {
+        place: index.clone(),
+        op: BinaryOp::Add,
+        value: number(1),
+        computed_in: Type::U64,
+        yields_old: false,
+    };
+    repeat.condition =
+        Some(Expr::new(ExprKind::Binary(BinaryOp::Lt, Box::new(index), Box::new(length)), Type::Bool, at));
+    repeat.step = Some(Expr::new(ExprKind::Update(Box::new(step)), Type::U64, at));
+    let mut before =
+        std::mem::replace(&mut repeat.setup, vec![Stmt::new(StmtKind::Let(counter, Some(number(0))), at)]);
+    before.truncate(kept);
+    Some(before)
+}
+
+/// Puts the address of a place where a pointer stood.
+fn substitute(body: &mut Block, pointer: LocalId, place: &Expr) {
+    RewriteExprs(|expr| match &mut expr.kind {
+        ExprKind::Local(local) if *local == pointer => {
+            *expr = cast(address_of(place.clone(), false), &expr.ty)
+        }
+        ExprKind::Deref(address) => *expr = Expr { is_volatile: expr.is_volatile, ..referent(address) },
+        _ => {}
+    })
+    .list(&mut body.statements);
+}
