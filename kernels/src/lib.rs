@@ -41,4 +41,4 @@ pub use reduction::{max, min, reduce, reduce_into, segmented_reduce, sum, transf
 pub use scan::{exclusive_scan, inclusive_scan, segmented_exclusive_scan, segmented_inclusive_scan};
 pub use select::{select, select_flagged, unique};
 pub use span::Span;
-pub use warp::{shuffle, warp_reduce, warp_scan, warp_sort, warp_sum};
+pub use warp::{shuffle, shuffle_among, warp_reduce, warp_scan, warp_sort, warp_sum};

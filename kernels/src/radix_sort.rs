@@ -310,33 +310,62 @@ fn move_by_tiles<K: RadixKey, V: Device, const PAIRS: bool>(
         next_place += total;
         sync_threads();
 
+        // Values take the keys' way through shared memory if they fit there, and are gathered if not.
+        let values_fit = sizeof::<V>() <= sizeof::<K>();
+        let mut places = earlier;
         #[unroll]
         for item in 0..ITEMS {
-            let place = (counters[own_warp][digit_of(own[item], digit)] as u32 + earlier[item]) % TILE;
-            staged[place] = own[item];
-            if PAIRS {
-                origins[place] = (first + item as u32 * WARP_SIZE) as u16;
+            places[item] = (counters[own_warp][digit_of(own[item], digit)] as u32 + earlier[item]) % TILE;
+            staged[places[item]] = own[item];
+            if PAIRS && !values_fit {
+                origins[places[item]] = (first + item as u32 * WARP_SIZE) as u16;
             }
         }
         sync_threads();
 
+        let mut carried: [V; ITEMS] = zeroed();
+        if PAIRS {
+            #[unroll]
+            for item in 0..ITEMS as u32 {
+                let from =
+                    if values_fit { first + item * WARP_SIZE } else { origins[item * BLOCK + rank] as u32 };
+                carried[item] = values[(start + from).min(len - 1)];
+            }
+        }
         #[unroll]
         for warp in 0..WARPS {
             counters[warp][rank] = 0;
         }
+        let mut targets = [0u32; ITEMS];
         #[unroll]
-        for item in 0..ITEMS {
-            let place = item as u32 * BLOCK + rank;
+        for item in 0..ITEMS as u32 {
+            let place = item * BLOCK + rank;
             let key: K = staged[place];
-            let to = moves[digit_of(key, digit)] + place;
+            targets[item] = moves[digit_of(key, digit)] + place;
             if place < count {
-                sorted_keys[to] = key;
-                if PAIRS {
-                    sorted_values[to] = values[start + origins[place] as u32];
-                }
+                sorted_keys[targets[item]] = key;
             }
         }
         sync_threads();
+
+        if PAIRS {
+            let stage = staged.ptr().cast::<V>();
+            if values_fit {
+                #[unroll]
+                for item in 0..ITEMS {
+                    stage[places[item]] = carried[item];
+                }
+                sync_threads();
+            }
+            #[unroll]
+            for item in 0..ITEMS as u32 {
+                let place = item * BLOCK + rank;
+                let value = if values_fit { stage[place] } else { carried[item] };
+                if place < count {
+                    sorted_values[targets[item]] = value;
+                }
+            }
+        }
         start += TILE;
     }
 }

@@ -173,15 +173,35 @@ fn scan_tiles<T: Device>(
 ) {
     let space: Shared<[Uint4; STAGE_VECTORS]> = shared();
     let stage = space.ptr().cast::<T>();
+    let size = BLOCK * items_per_thread::<T>();
+    let start = block_idx().x * size;
+    if start + size <= len {
+        scan_tile::<T, true, _>(source, target, stage, size, initial, totals, combine);
+    } else {
+        scan_tile::<T, false, _>(source, target, stage, len - start, initial, totals, combine);
+    }
+}
+
+/// A full tile has code of its own, without a test for each element.
+#[device]
+fn scan_tile<T: Device, const IS_FULL: bool>(
+    source: Ptr<T>,
+    target: PtrMut<T>,
+    stage: PtrMut<T>,
+    count: u32,
+    initial: Option<T>,
+    totals: PtrMut<u64>,
+    combine: impl Fn(T, T) -> T + Copy,
+) {
     let (tile, rank, items) = (block_idx().x, thread_idx().x, items_per_thread::<T>());
     let start = tile * BLOCK * items;
-    let count = (len - start).min(BLOCK * items);
 
     // Neighbours load neighbouring elements, and each thread then takes a row of the staged tile.
     let mut loaded: [T; MAX_ITEMS] = zeroed();
     #[unroll]
     for item in 0..items {
-        loaded[item] = source[start + (item * BLOCK + rank).min(count - 1)];
+        let place = item * BLOCK + rank;
+        loaded[item] = source[start + if IS_FULL { place } else { place.min(count - 1) }];
     }
     #[unroll]
     for item in 0..items {
@@ -192,7 +212,7 @@ fn scan_tiles<T: Device>(
     let mut row_total: T = stage[row];
     #[unroll]
     for item in 1..items {
-        if row + item < count {
+        if IS_FULL || row + item < count {
             row_total = combine(row_total, stage[row + item]);
         }
     }
@@ -210,7 +230,7 @@ fn scan_tiles<T: Device>(
         before = Some(carry_of(totals, scanned.total, combine));
     }
 
-    if row < count {
+    if IS_FULL || row < count {
         if rank > 0 {
             before = Some(match before {
                 Some(carry) => combine(carry, scanned.exclusive),
@@ -225,7 +245,7 @@ fn scan_tiles<T: Device>(
         }
         #[unroll]
         for item in 1..items {
-            if row + item < count {
+            if IS_FULL || row + item < count {
                 let next = combine(running, stage[row + item]);
                 stage[row + item] = if is_exclusive { running } else { next };
                 running = next;
@@ -237,7 +257,7 @@ fn scan_tiles<T: Device>(
     for item in 0..items {
         let place = item * BLOCK + rank;
         let value = stage[place];
-        if place < count {
+        if IS_FULL || place < count {
             target[start + place] = value;
         }
     }

@@ -17,11 +17,17 @@ pub(crate) fn word_count<T: Device>() -> u32 {
 /// The value of the lane `source`, whatever its type.
 #[device]
 pub fn shuffle<T: Device>(value: T, source: u32) -> T {
+    shuffle_among(FULL_MASK, value, source)
+}
+
+/// Like [`shuffle`], where only the lanes of the mask take part.
+#[device]
+pub fn shuffle_among<T: Device>(mask: u32, value: T, source: u32) -> T {
     let copy: Local<Words<T>> = Local::new(Words { value });
     let words = copy.ptr().cast::<u32>();
     #[unroll]
     for word in 0..word_count::<T>() {
-        let moved = shfl_sync(FULL_MASK, (words + word).read(), source as i32);
+        let moved = shfl_sync(mask, (words + word).read(), source as i32);
         (words + word).write(moved);
     }
     copy.ptr().read().value

@@ -43,6 +43,17 @@ fn radix_sort_takes_some_bits_downwards() -> Result<()> {
 }
 
 #[test]
+fn radix_sort_moves_values_that_are_no_larger_than_their_keys() -> Result<()> {
+    for_sizes(|len, rng| {
+        let values = random(len, || rng.u32(..));
+        let (keys, order) = (Buffer::from_slice(&values)?, indexes(len)?);
+        RadixSort { descending: false, bits: Some(20..32) }.pairs(&keys, &keys, &order, &order)?;
+        assert!(order.to_vec()? == order_by(&values, |key| key >> 20));
+        Ok(())
+    })
+}
+
+#[test]
 fn radix_sort_orders_floats() -> Result<()> {
     let values = [1.5, 0.0, f32::NAN, -0.0, f32::NEG_INFINITY, -2.0, 1e-42, 0.0, f32::INFINITY];
     let (keys, order) = (Buffer::from_slice(&values)?, indexes(values.len())?);
