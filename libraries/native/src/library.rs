@@ -94,18 +94,23 @@ pub trait Arguments {
 }
 
 macro_rules! tuples {
-    () => {};
+    () => {
+        tuples!(@one);
+    };
     ($first:ident $($rest:ident)*) => {
-        impl<$first: Copy, $($rest: Copy),*> Arguments for ($first, $($rest,)*) {
+        tuples!(@one $first $($rest)*);
+        tuples!($($rest)*);
+    };
+    (@one $($rest:ident)*) => {
+        impl<$($rest: Copy),*> Arguments for ($($rest,)*) {
             #[allow(non_snake_case)]
             unsafe fn pass_to(self, function: *const c_void) -> u32 {
-                let ($first, $($rest,)*) = self;
-                type Function<$first, $($rest),*> = unsafe extern "C" fn($first, $($rest),*) -> u32;
+                let ($($rest,)*) = self;
+                type Function<$($rest),*> = unsafe extern "C" fn($($rest),*) -> u32;
                 // SAFETY: the caller vouches for the signature.
-                unsafe { std::mem::transmute::<*const c_void, Function<$first, $($rest),*>>(function)($first, $($rest),*) }
+                unsafe { std::mem::transmute::<*const c_void, Function<$($rest),*>>(function)($($rest),*) }
             }
         }
-        tuples!($($rest)*);
     };
 }
 

@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex};
 
 use cuport::driver::CUstream;
-use cuport::memory::{AnyPtr, Ptr, RawPtr, Space};
+use cuport::memory::{AnyPtr, Ptr, PtrMut, RawPtr, Space, Void};
 use cuport::raw::{self, Foreign};
-use cuport::{Backend, DeviceHandle, Stream};
+use cuport::{Backend, DeviceHandle, Pinned, Stream};
 
 use crate::{DataType, Failure, Outcome, Value, lock, require};
 
@@ -63,6 +63,11 @@ impl Scalar {
     /// Its value, on the CPU back end.
     pub fn get(&self) -> Value {
         self.on_device.map_or(self.value, |operand| operand.get(0))
+    }
+
+    /// Whether it is on the host, and zero.
+    pub fn is_known_zero(&self) -> bool {
+        self.on_device.is_none() && self.value == Value::ZERO
     }
 
     /// The pointer for NVIDIA's library. It is valid while `self` stays where it is.
@@ -137,6 +142,21 @@ impl Call {
         let is_host = target.to_raw().space().is_ok_and(Space::host_can_access);
         require(is_host, "the pointer for the result must be to host memory")?;
         Ok(raw::copy(target.to_raw(), source.to_raw(), bytes, &self.stream).and(self.stream.synchronize())?)
+    }
+
+    /// The pointers in an array of device memory. It waits for the stream's earlier work, which may set them.
+    pub fn pointers_at(
+        &mut self,
+        name: &str,
+        array: impl AnyPtr,
+        count: usize,
+    ) -> Outcome<Vec<PtrMut<Void>>> {
+        self.operand(name, array, DataType::F64, count)?;
+        let copy = Pinned::<u64>::zeroed(count)?;
+        if count > 0 {
+            self.download(copy.ptr(), array, 8 * count)?;
+        }
+        Ok(copy.read()?.into_iter().map(PtrMut::from_address).collect())
     }
 
     /// Enqueues the work. `on_cpu` runs in stream order, and its failure is a fault of the device.

@@ -90,7 +90,7 @@ impl<'a> Lowering<'a> {
                 let template = self.find(name, owner, Wanted::Template, scope);
                 let template = template
                     .or_else(|| scope.node.ast.named(name).find(|it| Wanted::Template.accepts(*it)))?;
-                self.instance(template, arguments, scope)
+                self.instance(template, arguments, scope).or_else(|| own_class(name, scope.node))
             }
             Segment::Named(name, None) => {
                 if owner.is_none() {
@@ -223,6 +223,14 @@ impl<'a> Lowering<'a> {
             .or_else(|| only(candidates.iter().copied()))
             .map(CType::of_tag)
     }
+}
+
+/// In the members that clang declares itself, it prints their class without the scopes of its
+/// template arguments, so looking those up can find their namesakes.
+fn own_class<'a>(name: &str, user: Node<'a>) -> Option<CType<'a>> {
+    let member = std::iter::successors(Some(user), |node| node.parent()).find(|it| it.is_function())?;
+    let class = member.parent().filter(|class| member.flag("isImplicit") && class.is_record())?;
+    (class.name() == name).then(|| CType::of_tag(class))
 }
 
 fn namespace(declaration: Node) -> Option<Node> {

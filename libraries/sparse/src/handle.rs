@@ -1,0 +1,89 @@
+//! Handles and their settings.
+
+use std::sync::{Arc, Mutex};
+
+use cuport::memory::Out;
+use cuport::prelude::*;
+use cuport::raw::enter_context;
+use cuport_clib::cuda::CudaStream;
+use cuport_native::{Handles, Library, Statuses, answer, is_on_gpu, lock, opaque, require};
+
+pub(crate) static CUSPARSE: Library = Library::new(&["libcusparse.so.12"], "nvidia-cusparse");
+pub(crate) static HANDLES: Handles<Settings> = Handles::empty();
+
+pub(crate) const STATUS: Statuses =
+    Statuses { library: "cuSPARSE", not_initialized: 1, invalid: 3, unsupported: 10, execution_failed: 6 };
+
+opaque!(CusparseContext "cusparseHandle_t");
+
+/// `cusparseHandle_t`.
+pub type Handle = PtrMut<CusparseContext>;
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub stream: PtrMut<CudaStream>,
+    /// Whether factors are in device memory.
+    pub is_device_mode: bool,
+    pub native: Option<Arc<Native>>,
+}
+
+/// A handle of NVIDIA's library.
+pub(crate) struct Native {
+    pub handle: Mutex<u64>,
+    device: DeviceHandle,
+}
+
+impl Drop for Native {
+    fn drop(&mut self) {
+        if enter_context(self.device).is_ok() {
+            // SAFETY: the handle is live, and this is its last use.
+            let _ = unsafe { CUSPARSE.call("cusparseDestroy", (*lock(&self.handle),)) };
+        }
+    }
+}
+
+/// `cusparseCreate`.
+pub fn cusparse_create(out: impl Out<Handle>) -> u32 {
+    let create = || {
+        let (device, mut handle, mut native) = (DeviceHandle::current()?, 0u64, None);
+        if is_on_gpu(device) {
+            enter_context(device)?;
+            // SAFETY: it takes a pointer to a handle.
+            unsafe { CUSPARSE.call("cusparseCreate", (&raw mut handle,)) }?;
+            native = Some(Arc::new(Native { handle: handle.into(), device }));
+        }
+        Ok(HANDLES.insert(Settings { stream: PtrMut::null(), is_device_mode: false, native }))
+    };
+    STATUS.of(|| answer(out, create))
+}
+
+/// `cusparseDestroy`.
+pub fn cusparse_destroy(handle: Handle) -> u32 {
+    STATUS.of(|| HANDLES.remove(handle.address()).map(drop))
+}
+
+/// `cusparseSetStream`.
+pub fn cusparse_set_stream(handle: Handle, stream: PtrMut<CudaStream>) -> u32 {
+    STATUS.of(|| HANDLES.update(handle.address(), |settings| settings.stream = stream))
+}
+
+/// `cusparseSetPointerMode`.
+pub fn cusparse_set_pointer_mode(handle: Handle, mode: u32) -> u32 {
+    STATUS.of(|| {
+        require(mode <= 1, "there is no such pointer mode")?;
+        HANDLES.update(handle.address(), |settings| settings.is_device_mode = mode == 1)
+    })
+}
+
+/// `cusparseGetErrorString`.
+pub fn cusparse_get_error_string(status: u32) -> Ptr<i8> {
+    text(match status {
+        0 => "success",
+        1 => "initialization error",
+        2 => "out of memory",
+        3 => "invalid value",
+        6 => "kernel launch failure",
+        10 => "operation not supported",
+        _ => "internal error",
+    })
+}

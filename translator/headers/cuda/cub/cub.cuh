@@ -1,0 +1,3 @@
+#pragma once
+#include <cub/detail/block_moves.h>
+#include <cub/detail/device.h>
