@@ -184,14 +184,14 @@ fn scan_tiles<T: Device>(
 
 /// A full tile has code of its own, without a test for each element.
 #[device]
-fn scan_tile<T: Device, const IS_FULL: bool>(
+fn scan_tile<T: Device, const IS_FULL: bool, F: Fn(T, T) -> T + Copy>(
     source: Ptr<T>,
     target: PtrMut<T>,
     stage: PtrMut<T>,
     count: u32,
     initial: Option<T>,
     totals: PtrMut<u64>,
-    combine: impl Fn(T, T) -> T + Copy,
+    combine: F,
 ) {
     let (tile, rank, items) = (block_idx().x, thread_idx().x, items_per_thread::<T>());
     let start = tile * BLOCK * items;
