@@ -110,8 +110,32 @@ void copies() {
     copy("copy_to_pageable", pageable, second, cudaMemcpyDeviceToHost);
 }
 
+// Vectors become Rust's, whose copies take another way than those of pointers.
+void vector_copies() {
+    std::vector<float> host(COPY_BYTES / sizeof(float), 3.0f);
+    float *device;
+    check(cudaMalloc(&device, COPY_BYTES));
+    std::vector<double> up, down;
+    for (int round = 0; round < 9; round++) {
+        auto start = std::chrono::steady_clock::now();
+        check(cudaMemcpy(device, host.data(), COPY_BYTES, cudaMemcpyHostToDevice));
+        check(cudaDeviceSynchronize());
+        auto middle = std::chrono::steady_clock::now();
+        host[0] = 0.0f;
+        check(cudaMemcpy(host.data(), device, COPY_BYTES, cudaMemcpyDeviceToHost));
+        auto end = std::chrono::steady_clock::now();
+        up.push_back(std::chrono::duration<double, std::micro>(middle - start).count());
+        down.push_back(std::chrono::duration<double, std::micro>(end - middle).count());
+    }
+    std::sort(up.begin(), up.end());
+    std::sort(down.begin(), down.end());
+    printf("copy_from_vector %.3f %g\ncopy_to_vector %.3f %g\n", up[4], host[1], down[4], host[0]);
+    check(cudaFree(device));
+}
+
 int main() {
     launches();
     copies();
+    vector_copies();
     return 0;
 }

@@ -196,6 +196,21 @@ fn arguments_that_do_not_match_are_refused() {
 }
 
 #[test]
+fn a_fault_names_the_line_of_its_check() {
+    let program = program(|b, p, _| {
+        for line in [7, 9] {
+            b.set_line(Some(("a \"b\".rs", line)));
+            first_element(b, p);
+        }
+    });
+    assert!(program.source(None).contains("#line 9 \"a _b_.rs\"\n"));
+    let checks = program.own_source().split("check_pointer(t.fault, ").skip(1);
+    let sites = checks.map(|rest| rest.split_once(',').unwrap().0.parse().unwrap());
+    let lines = sites.map(|site| program.reports.fault([site, 0, 0, 0, 0, 0]).unwrap().line.unwrap().1);
+    assert_eq!(Vec::from_iter(lines), [7, 9]);
+}
+
+#[test]
 fn a_fault_is_told_in_elements() {
     let program = program(|b, p, _| _ = first_element(b, p));
     let cause = |offset: i64, length: u64| {

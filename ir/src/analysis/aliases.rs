@@ -9,13 +9,20 @@ use crate::*;
 #[derive(Default)]
 pub(crate) struct Aliases {
     sources: HashMap<Value, Value>,
+    contents: HashMap<Variable, Value>,
     changing: HashSet<Variable>,
+    borrowed: HashSet<Variable>,
 }
 
 impl Aliases {
     pub fn of(module: &Module) -> Aliases {
-        let mut search =
-            Search { module, contents: HashMap::new(), changing: HashSet::new(), loads: Vec::new() };
+        let mut search = Search {
+            module,
+            contents: HashMap::new(),
+            changing: HashSet::new(),
+            borrowed: HashSet::new(),
+            loads: Vec::new(),
+        };
         for (_, function) in module.functions.iter() {
             search.function(function.statements());
         }
@@ -28,12 +35,22 @@ impl Aliases {
                 aliases.sources.insert(load, aliases.resolve(value));
             }
         }
-        Aliases { changing: search.changing, ..aliases }
+        Aliases { contents: search.contents, changing: search.changing, borrowed: search.borrowed, ..aliases }
     }
 
     /// Whether anything but its first assignment can write to the variable.
     pub fn is_changing(&self, variable: Variable) -> bool {
         self.changing.contains(&variable)
+    }
+
+    /// Whether there is a reference to the variable or to a part of it.
+    pub fn is_borrowed(&self, variable: Variable) -> bool {
+        self.borrowed.contains(&variable)
+    }
+
+    /// The one value that a variable is given.
+    pub fn content(&self, variable: Variable) -> Option<Value> {
+        self.contents.get(&variable).copied().filter(|_| !self.is_changing(variable))
     }
 
     /// The earliest value that is known to equal `value`.
@@ -46,6 +63,7 @@ struct Search<'a> {
     module: &'a Module,
     contents: HashMap<Variable, Value>,
     changing: HashSet<Variable>,
+    borrowed: HashSet<Variable>,
     loads: Vec<(Value, Variable)>,
 }
 
@@ -79,13 +97,23 @@ impl Search<'_> {
                 _ => self.changes(place),
             },
             Statement::Compute(value) => match module.values[value].operation {
-                Operation::Borrow(place) => self.changes(place),
+                Operation::Borrow(place) => {
+                    if let Path::Variable(variable) = root(module, place) {
+                        self.borrowed.insert(variable);
+                    }
+                    self.changes(place);
+                }
                 Operation::Load(place) => {
-                    // A load that comes before the store sees zero.
-                    if let Path::Variable(variable) = module.places[place].path
-                        && self.contents.contains_key(&variable)
-                    {
-                        self.loads.push((value, variable));
+                    match root(module, place) {
+                        // A load that comes before the store sees zero.
+                        Path::Variable(variable) if declared_here.remove(&variable) => self.changes(place),
+                        Path::Variable(variable)
+                            if module.places[place].path.outer().is_none()
+                                && self.contents.contains_key(&variable) =>
+                        {
+                            self.loads.push((value, variable))
+                        }
+                        _ => {}
                     }
                 }
                 _ => {}

@@ -70,7 +70,7 @@ impl BoundPointer {
 
     /// Writes the pointer to a kernel's parameter, as the binding with this position.
     pub fn bind(self, position: usize, out: &mut [u8]) {
-        self.write(&mut out[CONTEXT_BYTES + position * FAT_POINTER_BYTES as usize..]);
+        self.write(&mut out[binding_start(position)..]);
     }
 
     fn write(self, out: &mut [u8]) {
@@ -79,15 +79,24 @@ impl BoundPointer {
         write_words(out, [self.base.wrapping_add_signed(offset), offset as u64, self.length, last]);
     }
 
-    /// The same as `window` in the prelude.
-    fn window(self, size: i64, align: u64, is_signed: bool) -> [u32; 3] {
+    /// The same as `window` in the prelude, for unsigned and for signed indexes.
+    fn windows(self, size: i64, align: u64) -> [[u32; 3]; 2] {
         let offset = self.slot_and_offset().1;
-        let low = if is_signed { i64::from(i32::MIN) } else { 0 };
-        let first = (-offset.div_euclid(size)).max(low);
-        let last = ((self.length as i64 - offset).div_euclid(size) - 1).min(low + i64::from(u32::MAX));
-        let is_aligned = self.base.wrapping_add_signed(offset).is_multiple_of(align);
-        [first as u32, (last - first) as u32, u32::from(first <= last && is_aligned)]
+        // Every launch comes here, and most sizes spare it the divisions.
+        let floor = |bytes: i64| {
+            if size.count_ones() == 1 { bytes >> size.trailing_zeros() } else { bytes.div_euclid(size) }
+        };
+        let (first, last) = (-floor(offset), floor(self.length as i64 - offset) - 1);
+        let is_aligned = self.base.wrapping_add_signed(offset) & (align - 1) == 0;
+        [0, i64::from(i32::MIN)].map(|low| {
+            let (first, last) = (first.max(low), last.min(low + i64::from(u32::MAX)));
+            [first as u32, (last - first) as u32, u32::from(first <= last && is_aligned)]
+        })
     }
+}
+
+pub(super) fn binding_start(position: usize) -> usize {
+    CONTEXT_BYTES + position * FAT_POINTER_BYTES as usize
 }
 
 fn write_words(out: &mut [u8], words: [u64; 4]) {
@@ -135,13 +144,14 @@ pub struct Parameters {
     steps: Vec<Step>,
     /// Where each argument lies.
     starts: Vec<usize>,
+    bindings: usize,
     size: usize,
 }
 
 impl Parameters {
     pub(super) fn new(types: &Types, bindings: usize, parameters: &[Ty]) -> Result<Parameters, String> {
-        let size = CONTEXT_BYTES + bindings * FAT_POINTER_BYTES as usize;
-        let mut this = Parameters { steps: Vec::new(), starts: Vec::new(), size };
+        let size = binding_start(bindings);
+        let mut this = Parameters { steps: Vec::new(), starts: Vec::new(), bindings, size };
         for &ty in parameters {
             let layout = types.value_layout(ty);
             let offset = this.size.next_multiple_of(layout.align as usize);
@@ -204,6 +214,11 @@ impl Parameters {
         self.size
     }
 
+    /// Where each binding lies.
+    pub(crate) fn bindings(&self) -> impl Iterator<Item = usize> {
+        (0..self.bindings).map(binding_start)
+    }
+
     pub(crate) fn starts(&self) -> &[usize] {
         &self.starts
     }
@@ -258,8 +273,7 @@ impl<'a> Packer<'a> {
         };
         pointer.write(&mut self.out[offset..]);
         if let Some((size, align)) = element {
-            let windows = [false, true].map(|is_signed| pointer.window(size as i64, align, is_signed));
-            for (n, word) in windows.as_flattened().iter().enumerate() {
+            for (n, word) in pointer.windows(size as i64, align).as_flattened().iter().enumerate() {
                 self.write(offset + FAT_POINTER_BYTES as usize + 4 * n, &word.to_le_bytes());
             }
         }

@@ -1,7 +1,8 @@
 //! Tells the compiler what a proof says of the pointers among the kernel's arguments.
 
-use super::abi::{MAX_RESTRICTED, Parameters};
+use super::abi::{MAX_RESTRICTED, Parameters, binding_start};
 use super::{Printer, names};
+use crate::StorageId;
 use crate::proof::{Doubt, Inputs};
 
 /// Every NVRTC accepts this many bytes of parameters.
@@ -24,12 +25,16 @@ pub(super) struct Arguments {
     members: Vec<Vec<Member>>,
     /// Where the pointers lie that are passed again as `__restrict__`, which only a parameter can be.
     restricted: Vec<(usize, usize)>,
+    /// The globals that are passed so too, after those.
+    globals: Vec<StorageId>,
 }
 
 impl Arguments {
     /// The parameters after the first, each after a comma.
     pub fn list(&self, ty: &str) -> String {
-        (0..self.restricted.len()).map(|n| format!(", {ty}{}", names::restricted(n))).collect()
+        (0..self.restricted.len() + self.globals.len())
+            .map(|n| format!(", {ty}{}", names::restricted(n)))
+            .collect()
     }
 
     /// Whether a parameter that is a pointer is the start of 1 to 2^31 aligned elements.
@@ -37,22 +42,33 @@ impl Arguments {
         self.members[position].first().is_some_and(|member| member.is_regular)
     }
 
-    pub fn offsets(&self, parameters: &Parameters) -> Vec<usize> {
-        self.restricted.iter().map(|&(parameter, offset)| parameters.starts()[parameter] + offset).collect()
+    /// The parameter that repeats the address of a global.
+    pub fn global(&self, id: StorageId) -> Option<String> {
+        self.globals
+            .iter()
+            .position(|&global| global == id)
+            .map(|n| names::restricted(self.restricted.len() + n))
+    }
+
+    /// Where the repeated pointers lie in the first parameter. `bound` is the storage of its bindings.
+    pub fn offsets(&self, parameters: &Parameters, bound: &[StorageId]) -> Vec<usize> {
+        let arguments =
+            self.restricted.iter().map(|&(parameter, offset)| parameters.starts()[parameter] + offset);
+        let start = |id: &StorageId| bound.iter().position(|other| other == id).map_or(0, binding_start);
+        arguments.chain(self.globals.iter().map(start)).collect()
     }
 }
 
 impl Printer<'_> {
     pub(super) fn arguments(&self) -> Arguments {
         let (types, parameters) = (&self.module.types, &self.module.kernel().parameters);
-        let mut arguments = Arguments { members: vec![Vec::new(); parameters.len()], restricted: Vec::new() };
+        let mut arguments = Arguments { members: vec![Vec::new(); parameters.len()], ..Arguments::default() };
         // Any storage may become a binding.
         let size =
             Parameters::new(types, self.module.storage.len(), parameters).map_or(usize::MAX, |it| it.size());
         let room = MAX_RESTRICTED.min(SMALL_PARAMETER_BYTES.saturating_sub(size) / 8);
-        for (n, leaf) in
-            Inputs::of(types, parameters).leaves.iter().enumerate().filter(|(_, leaf)| leaf.scalar.is_none())
-        {
+        let leaves = Inputs::of(types, parameters).leaves;
+        for (n, leaf) in leaves.iter().enumerate().filter(|(_, leaf)| leaf.scalar.is_none()) {
             let is_restricted =
                 !self.proof.doubts_argument(n, Doubt::ALIASED) && arguments.restricted.len() < room;
             let restricted = is_restricted.then(|| names::restricted(arguments.restricted.len()));
@@ -61,6 +77,10 @@ impl Printer<'_> {
             let is_regular = !self.proof.doubts_argument(n, Doubt::IRREGULAR);
             arguments.members[leaf.parameter].push(Member { fields, restricted, is_regular });
         }
+        let storage = self.module.storage.iter().map(|(id, _)| id);
+        let globals =
+            storage.filter(|id| !self.proof.doubts_argument(leaves.len() + id.index(), Doubt::ALIASED));
+        arguments.globals = globals.take(room - arguments.restricted.len()).collect();
         arguments
     }
 

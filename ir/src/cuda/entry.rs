@@ -18,6 +18,7 @@ pub(super) fn header(block: Option<[u32; 3]>) -> String {
         ("BIAS", abi::OFFSET_BIAS as usize),
         ("DEVICE_SLOTS", abi::DEVICE_SLOTS),
         ("SLOT_CACHE", abi::SLOT_CACHE),
+        ("SITE_BITS", super::SITE_BITS as usize),
         ("RING_WORDS", abi::RING_WORDS),
         ("MAX_TEXT", abi::MAX_TEXT),
     ];
@@ -71,7 +72,7 @@ impl Printer<'_> {
                 name: module.name().into(),
                 entry,
                 bindings: homes.bindings,
-                restricted: self.arguments.offsets(&parameters),
+                restricted: self.arguments.offsets(&parameters, &homes.bound_storage),
                 parameters,
                 checks: self.out.checks,
                 block: self.block,
@@ -146,7 +147,7 @@ impl Printer<'_> {
             let name = names::parameter(position);
             let _ = writeln!(
                 text,
-                "    if (f.site == {site}) cuport::widen(f, t.{name}, (i64)({index})f.narrow * {size});"
+                "    if (f.site % (1 << SITE_BITS) == {site}) cuport::widen(f, t.{name}, (i64)({index})f.narrow * {size});"
             );
         }
         text += "    if (f.site != 0 && cuport::claim(t.context)) cuport::publish(t.context, f);\n";

@@ -15,6 +15,7 @@ mod statements;
 mod storage;
 mod types;
 mod values;
+mod versioning;
 
 use std::collections::{HashMap, HashSet};
 
@@ -26,8 +27,10 @@ use crate::{FunctionId, Label, Module, SourceLine, StorageId, Ty, Value};
 use abi::{Binding, Parameters};
 use reports::Site;
 
-/// Sites are numbered in 20 bits.
-const MAX_SITES: usize = (1 << 20) - 1;
+/// The low bits of a fault's first word number its site, and the rest of 32 its line.
+const SITE_BITS: u32 = 20;
+const MAX_SITES: usize = (1 << SITE_BITS) - 1;
+const MAX_LINES: usize = (1 << (32 - SITE_BITS)) - 1;
 
 /// A kernel as CUDA C++, with what the host needs to launch it.
 #[derive(Clone, Debug)]
@@ -134,6 +137,8 @@ struct FunctionState {
     line: Option<SourceLine>,
     /// Whether the code runs even where its condition fails, and so beyond what was proved.
     is_speculating: bool,
+    /// While the copy of a loop is printed, what has been checked before it.
+    hoisted: Option<versioning::Hoisted>,
 }
 
 /// What printing has gathered for the whole module.
@@ -175,7 +180,6 @@ impl Printer<'_> {
     }
 
     fn site(&mut self, site: Site) -> usize {
-        self.out.checks += usize::from(!matches!(site, Site::Stack | Site::Message(_)));
         let sites = &mut self.out.reports.sites;
         let number = *self.out.site_numbers.entry(site).or_insert_with_key(|site| {
             sites.push(site.clone());
@@ -185,6 +189,18 @@ impl Printer<'_> {
             self.refuse("the kernel has too many messages".into());
         }
         number
+    }
+
+    /// The number that a failed check leaves: its site and the current line.
+    fn check_site(&mut self, site: Site) -> usize {
+        self.out.checks += usize::from(self.state.hoisted.is_none());
+        let lines = &mut self.out.reports.lines;
+        if let Some(line) = self.state.line.filter(|line| lines.len() < MAX_LINES && !lines.contains(line)) {
+            lines.push(line);
+        }
+        let line =
+            lines.iter().rposition(|&line| Some(line) == self.state.line).map_or(0, |position| position + 1);
+        line << SITE_BITS | self.site(site)
     }
 
     fn refuse(&mut self, error: String) {

@@ -84,7 +84,8 @@ impl Printer<'_> {
     pub(super) fn access(&mut self, place: Place) -> Access {
         let (module, info) = (self.module, &self.module.places[place]);
         let unchecked = |target| Access { target, checks: Vec::new() };
-        let is_proved = !self.proof.needs_check(place);
+        let is_hoisted = self.state.hoisted.as_ref().is_some_and(|hoisted| hoisted.places.contains(&place));
+        let is_proved = is_hoisted || !self.proof.needs_check(place);
         let (outer, step) = match info.path {
             Path::Variable(variable) => return unchecked(names::variable(module, variable)),
             Path::Deref(reference) if !info.in_memory => {
@@ -162,7 +163,7 @@ impl Printer<'_> {
     }
 
     fn checked(&mut self, pointer: &str, size: u64, is_valid: &str) -> Access {
-        let site = self.site(Site::Pointer { size });
+        let site = self.check_site(Site::Pointer { size });
         let ok =
             self.temporary("bool", &format!("cuport::check_pointer(t.fault, {site}, {is_valid}, {pointer})"));
         Access { target: format!("{pointer}.at"), checks: vec![ok] }
@@ -176,7 +177,7 @@ impl Printer<'_> {
         let element =
             window_element(&self.module.types, self.type_of(pointer)).filter(|_| scalar.size() <= 4);
         if let (Some((size, _)), Some(position)) = (element, self.kernel_parameter(pointer)) {
-            let site = self.site(Site::Parameter { position, size, is_signed });
+            let site = self.check_site(Site::Parameter { position, size, is_signed });
             let window =
                 format!("parameters.{}_windows[{}]", names::parameter(position), usize::from(is_signed));
             let covers = if self.arguments.is_regular(position) { "covers_from_zero" } else { "covers" };
@@ -218,7 +219,7 @@ impl Printer<'_> {
             _ => 0,
         };
         let (scalar, name) = (self.index_scalar(index), names::value(index));
-        let site = self.site(Site::Array { length, index: scalar });
+        let site = self.check_site(Site::Array { length, index: scalar });
         let is_inside = match length < 1 << 31 {
             true => format!("({}){name} < {length}u", wrapping_name(scalar)),
             false => format!("(u64){name} < {length}ull"),

@@ -116,6 +116,29 @@ CUPORT_INLINE bool covers(Window w, u32 index) { return (index - w.first <= w.sp
 // The same for a window that is known to start at 0 and to end before 2^31.
 CUPORT_INLINE bool covers_from_zero(Window w, u32 index) { return index <= w.span; }
 
+// How far a counter gets from `first`. It moves by `step` in DIRECTION while it is at least SHORT_BY from `bound`.
+struct Travel { i64 distance; bool is_known; };
+
+template <class T, int DIRECTION, int SHORT_BY> CUPORT_INLINE Travel travel(T first, T bound, T step, bool is_before_test) {
+    i64 last = (i64)bound - DIRECTION * SHORT_BY, beyond = last + DIRECTION * (i64)step;
+    i64 distance = (is_before_test ? beyond : last) - first;
+    return Travel{DIRECTION * distance > 0 ? distance : 0, (step > 0) & (beyond == (T)beyond)};
+}
+
+// The indexes at the two ends of that way, if none between them wraps.
+struct Sweep { i64 first; i64 last; bool is_known; };
+
+template <class T> CUPORT_INLINE Sweep sweep(T first, i32 slope, Travel way) {
+    i64 last = (i64)((u64)(i64)first + (u64)(i64)slope * (u64)way.distance);
+    return Sweep{first, last, way.is_known & (last == (T)last)};
+}
+
+template <u64 SIZE, u32 ALIGN> CUPORT_INLINE bool reaches(Pointer p, Sweep s) {
+    return s.is_known & is_valid<SIZE, ALIGN>(moved(p, s.first * SIZE)) & is_valid<SIZE, ALIGN>(moved(p, s.last * SIZE));
+}
+
+CUPORT_INLINE bool holds(u64 length, Sweep s) { return s.is_known & ((u64)s.first < length) & ((u64)s.last < length); }
+
 // Fills in the fault of an index that was `bytes` from `p`.
 CUPORT_INLINE void widen(Fault& f, Pointer p, i64 bytes) {
     f.index = p.offset + bytes;
@@ -136,11 +159,9 @@ CUPORT_INLINE void publish(const Context& context, Fault f) {
     record[0] = (u64)context.kernel << 32 | f.site;
 }
 
-// A thread that has ended counts as arrived at every barrier.
-CUPORT_INLINE void end_thread() {
-    asm volatile("exit;" ::: "memory");
-    __builtin_unreachable();
-}
+// A thread that has ended counts as arrived at every barrier. The compiler must not learn that this never returns:
+// it would merge all such exits, and the lanes that leave a loop would wait for each other there instead of after it.
+CUPORT_INLINE void end_thread() { asm volatile("exit;" ::: "memory"); }
 
 CUPORT_INLINE bool another_has_faulted(const Context& context, u32& rounds) {
     return ++rounds % 1024 == 0 && *(volatile u32*)&context.control->has_fault != 0;

@@ -1,7 +1,8 @@
 //! Reads what a kernel reports to the host: its fault, and its printed records.
 
+use super::MAX_SITES;
 use super::abi::{OFFSET_BIAS, OFFSET_BITS};
-use crate::{Failure, Message, Printed, Scalar};
+use crate::{Failure, Message, Printed, Scalar, SourceLine};
 
 /// The words of a fault record.
 pub const FAULT_WORDS: usize = 6;
@@ -57,6 +58,8 @@ pub struct Reports {
     /// Site N is at position N - 1.
     pub(super) sites: Vec<Site>,
     pub(super) messages: Vec<Recorded>,
+    /// The lines that have checks. Line N is at position N - 1.
+    pub(super) lines: Vec<SourceLine>,
 }
 
 /// Why a thread stopped.
@@ -95,6 +98,8 @@ pub struct Fault {
     pub block: [u32; 3],
     /// The index of the thread in its block.
     pub thread: [u32; 3],
+    /// Where the failed check is written.
+    pub line: Option<SourceLine>,
 }
 
 /// A message with its arguments.
@@ -128,7 +133,7 @@ impl Reports {
 
     /// The meaning of a fault record.
     pub fn fault(&self, [head, narrow, wide, extent, block, thread]: [u64; FAULT_WORDS]) -> Option<Fault> {
-        let cause = match *self.site(head & 0xffff_ffff)? {
+        let cause = match *self.site(head & MAX_SITES as u64)? {
             Site::Pointer { size } | Site::Parameter { size, .. } => {
                 pointer_cause(wide as i64, extent, size.max(1))
             }
@@ -151,7 +156,11 @@ impl Reports {
             ),
         };
         let split = |word: u64| [(word >> 32) as u32, (word >> 16 & 0xffff) as u32, (word & 0xffff) as u32];
-        Some(Fault { cause, block: split(block), thread: split(thread) })
+        let line = (head as u32 >> super::SITE_BITS)
+            .checked_sub(1)
+            .and_then(|n| self.lines.get(n as usize))
+            .copied();
+        Some(Fault { cause, block: split(block), thread: split(thread), line })
     }
 
     /// The meaning of a record, which starts with its header.

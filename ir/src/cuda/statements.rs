@@ -9,6 +9,7 @@ use crate::*;
 
 /// The most statements that run needlessly to save a branch.
 const SPECULATION_LIMIT: usize = 64;
+const STOP_IF_FAULTED: &str = "if (t.fault.site != 0) stop(t);";
 
 impl Printer<'_> {
     /// The statements of a function, one level in.
@@ -68,7 +69,7 @@ impl Printer<'_> {
             Statement::Break(label) | Statement::Continue(label) => {
                 let is_continue = matches!(statement, Statement::Continue(_));
                 self.state.jumps.insert((*label, is_continue));
-                self.line(format!("goto {};", names::label(*label, is_continue)));
+                self.line(format!("goto {};", self.label_name(*label, is_continue)));
             }
             Statement::Return(value) => self.leave_function(&names::value(*value)),
             Statement::Fail(failure, message, arguments) => self.fail(failure, *message, arguments),
@@ -85,16 +86,34 @@ impl Printer<'_> {
 
     fn label(&mut self, label: Label, is_continue: bool) {
         if self.state.jumps.contains(&(label, is_continue)) {
-            self.line(format!("{}:;", names::label(label, is_continue)));
+            self.line(format!("{}:;", self.label_name(label, is_continue)));
         }
     }
 
+    fn label_name(&self, label: Label, is_continue: bool) -> String {
+        let is_copied = self.state.hoisted.as_ref().is_some_and(|hoisted| hoisted.labels.contains(&label));
+        names::label(label, is_continue) + if is_copied { "_copy" } else { "" }
+    }
+
     fn repeat(&mut self, label: Label, unroll: Unroll, body: &[Statement]) {
-        const STOP_IF_FAULTED: &str = "if (t.fault.site != 0) stop(t);";
         let guard = self.state.guards.get(&label).copied().unwrap_or(LoopGuard::Polling);
         if guard == LoopGuard::Before {
             self.line(STOP_IF_FAULTED);
         }
+        // A loop that is unrolled whole has constant indexes into its arrays, which keeps them in registers.
+        let Some(hoisted) = self.hoist_checks(label, body).filter(|_| unroll != Unroll::Full) else {
+            return self.rounds(label, unroll, guard, body);
+        };
+        self.line(format!("if ({}) {{", hoisted.test));
+        self.state.hoisted = Some(hoisted);
+        self.rounds(label, unroll, guard, body);
+        self.state.hoisted = None;
+        self.line("} else {");
+        self.rounds(label, Unroll::Auto, guard, body);
+        self.line("}");
+    }
+
+    fn rounds(&mut self, label: Label, unroll: Unroll, guard: LoopGuard, body: &[Statement]) {
         match unroll {
             Unroll::Auto => {}
             Unroll::Full => self.line("#pragma unroll"),

@@ -28,6 +28,7 @@ pub(super) struct Homes {
     /// The members of `Parameters` that hold the bindings.
     pub bound: String,
     pub bindings: Vec<Binding>,
+    pub bound_storage: Vec<StorageId>,
 }
 
 impl Printer<'_> {
@@ -120,6 +121,10 @@ impl Printer<'_> {
                 let _ = writeln!(homes.bound, "    cuport::Pointer {name};");
                 let _ = writeln!(homes.members, "    cuport::Pointer {name};");
                 let _ = writeln!(homes.setup, "    t.{name} = parameters.{name};");
+                homes.setup.extend(
+                    self.arguments.global(id).map(|address| format!("    t.{name}.at = {address};\n")),
+                );
+                homes.bound_storage.push(id);
             } else if self.escaping.contains(&id) {
                 let slot = FIRST_KERNEL_SLOT + id.index() as u32;
                 let _ = writeln!(

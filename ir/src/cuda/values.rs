@@ -120,7 +120,7 @@ impl Printer<'_> {
             return scalars::binary(op, scalar, &a, self.scalar_of(right), &b);
         }
         let function = if op == BinaryOp::Div { "divide" } else { "remainder" };
-        let site = self.site(Site::Division);
+        let site = self.check_site(Site::Division);
         format!(
             "cuport::{function}<{}, {}>(t.fault, {site}, {a}, {b})",
             scalar_name(scalar),
@@ -183,7 +183,7 @@ impl Printer<'_> {
         }
     }
 
-    fn intrinsic(&mut self, value: Value, intrinsic: &Intrinsic, arguments: &[Value]) -> String {
+    pub(super) fn intrinsic(&mut self, value: Value, intrinsic: &Intrinsic, arguments: &[Value]) -> String {
         let (types, result) = (&self.module.types, self.type_of(value));
         if !intrinsic.helper.is_empty() && !self.out.helpers.contains(&intrinsic.helper) {
             self.out.helpers.push(intrinsic.helper);

@@ -131,9 +131,7 @@ impl Prover<'_> {
 
     /// The product of two exact forms, unless its coefficients would be too large to stay exact.
     pub(super) fn exact_product(&mut self, a: &Form, b: &Form) -> Option<Form> {
-        let largest =
-            |form: &Form| form.terms.iter().fold(form.constant.abs(), |most, term| most.max(term.1.abs()));
-        (largest(a).saturating_mul(largest(b)) <= 1 << 64).then(|| self.product(a, b))
+        (a.largest().saturating_mul(b.largest()) <= 1 << 64).then(|| self.product(a, b))
     }
 
     /// The product of two exact forms, modulo 2^128.

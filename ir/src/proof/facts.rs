@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::atoms::{Atom, Atoms};
 use super::form::{AtomId, FAR, Form, Interval, bits, gcd};
+use super::ranges::results;
 
 /// Only this many of the latest inequalities are tried.
 const INEQUALITIES_TRIED: usize = 48;
@@ -13,6 +14,8 @@ const INEQUALITIES_TRIED: usize = 48;
 const MAX_SUBSTITUTIONS: usize = 6;
 /// Keeps the multiples of inequalities far from overflow.
 const MAX_MULTIPLE: i128 = 1 << 40;
+/// How many forms a search for one bound may try.
+const SEARCH_STEPS: u32 = 100;
 
 #[derive(Default)]
 pub(super) struct Facts {
@@ -71,7 +74,7 @@ impl Facts {
                 limits.push((atom, limit));
             }
         }
-        for (atom, limit) in limits {
+        for &(atom, limit) in &limits {
             let known = self.limits.entry(atom).or_insert(limit);
             *known = known.meet(limit);
         }
@@ -79,7 +82,22 @@ impl Facts {
             self.inequalities.push(Rc::new(form));
         }
         self.ranges.get_mut().clear();
-        true
+        limits.iter().all(|&(atom, _)| self.unwrap(atoms, atom))
+    }
+
+    /// A limit on a wrapped value can tell how often it has wrapped: `(i as u32) < 9` rules out a negative `i`.
+    fn unwrap(&mut self, atoms: &Atoms, id: AtomId) -> bool {
+        let Atom::Wrapped(form, scalar) = atoms.get(id) else { return true };
+        let difference = form.minus(&Form::atom(id));
+        let (own, wrapped, width) =
+            (self.range_before(atoms, form, id), self.atom_range(atoms, id), bits(*scalar));
+        let (fewest, most) = (-((wrapped.high - own.low) >> width), (own.high - wrapped.low) >> width);
+        if !own.is_bounded() || fewest != most || most.abs() > 2 {
+            return true;
+        }
+        let shift = most << width;
+        self.assume_within(atoms, form, Interval::new(wrapped.low + shift, wrapped.high + shift))
+            && self.assume_within(atoms, &difference, Interval::point(shift))
     }
 
     /// Assumes that the form lies in the interval. False if it cannot.
@@ -93,6 +111,69 @@ impl Facts {
         let stays =
             |form: &Form, most| self.plain_upper(atoms, form) <= most || self.upper(atoms, form) <= most;
         stays(form, high) && stays(&form.times(-1), -low)
+    }
+
+    /// The same as `fits`, with more effort.
+    pub fn proves(&self, atoms: &Atoms, form: &Form, Interval { low, high }: Interval) -> bool {
+        let excesses = [form.clone().shifted(-high), form.times(-1).shifted(low)];
+        excesses
+            .iter()
+            .all(|excess| self.upper(atoms, excess) <= 0 || self.search(atoms, excess, &mut { SEARCH_STEPS }))
+    }
+
+    /// Whether the form is at most zero. Removes its latest atom in each way that is known, as Fourier and
+    /// Motzkin do.
+    fn search(&self, atoms: &Atoms, form: &Form, steps: &mut u32) -> bool {
+        if self.plain_upper(atoms, form) <= 0 {
+            return true;
+        }
+        let Some(&(atom, own)) = form.terms.last().filter(|_| *steps > 0 && form.largest() < 1 << 64) else {
+            return false;
+        };
+        *steps -= 1;
+        let definitions = self.definitions(atoms, &Form::atom(atom));
+        for known in
+            self.inequalities.iter().rev().take(INEQUALITIES_TRIED).map(|known| &**known).chain(&definitions)
+        {
+            let Some(&(_, other)) =
+                known.terms.last().filter(|last| last.0 == atom && (last.1 > 0) == (own > 0))
+            else {
+                continue;
+            };
+            let [scale, multiple] = [other, own].map(|coefficient| coefficient.abs() / gcd(own, other));
+            // A form that is below 1 is at most 0.
+            if scale.max(multiple) < 1 << 30
+                && self.search(atoms, &form.times(scale).shifted(1 - scale).plus(-multiple, known), steps)
+            {
+                return true;
+            }
+        }
+        let term = Form::atom(atom).times(own);
+        let most = self.plain_upper(atoms, &term);
+        most < FAR && self.search(atoms, &form.minus(&term).shifted(most), steps)
+    }
+
+    /// The inequalities that define the quotients and remainders in a form.
+    fn definitions(&self, atoms: &Atoms, form: &Form) -> Vec<Form> {
+        let mut found = Vec::new();
+        for &(id, _) in &form.terms {
+            let (rest, range) = match atoms.get(id) {
+                Atom::Floor(dividend, divisor) => {
+                    (dividend.plus(-divisor, &Form::atom(id)), Interval::new(0, divisor - 1))
+                }
+                Atom::Modulo(dividend, divisor) => {
+                    let rounded = |bound: i128, divisor: i128| bound - bound.rem_euclid(divisor);
+                    let range =
+                        self.range_before(atoms, dividend, id).corners(Interval::point(*divisor), rounded);
+                    (dividend.minus(&Form::atom(id)), range)
+                }
+                _ => continue,
+            };
+            if Interval::new(-1 << 64, 1 << 64).contains(range) {
+                found.extend([rest.times(-1).shifted(range.low), rest.shifted(-range.high)]);
+            }
+        }
+        found
     }
 
     pub fn range(&self, atoms: &Atoms, form: &Form) -> Interval {
@@ -120,7 +201,7 @@ impl Facts {
                 break;
             }
             let recent = self.inequalities.iter().rev().take(INEQUALITIES_TRIED).map(|known| &**known);
-            let (definitions, mut best) = (definitions(atoms, &form), None);
+            let (definitions, mut best) = (self.definitions(atoms, &form), None);
             for known in
                 recent.filter(|known| known.terms.iter().all(|term| term.0 < end)).chain(&definitions)
             {
@@ -170,74 +251,5 @@ impl Facts {
         let range = limited(results(atoms.get(id), |operand| self.range_before(atoms, operand, id)));
         self.ranges.borrow_mut().insert(id, range);
         range
-    }
-}
-
-/// The inequalities that define the quotients and remainders in a form.
-fn definitions(atoms: &Atoms, form: &Form) -> Vec<Form> {
-    let mut found = Vec::new();
-    for &(id, _) in &form.terms {
-        if let Atom::Floor(dividend, divisor) = atoms.get(id) {
-            let left = dividend.plus(-divisor, &Form::atom(id));
-            found.extend([left.times(-1), left.shifted(1 - divisor)]);
-        }
-    }
-    found
-}
-
-/// The values that an atom can have, given those of its operands.
-fn results(atom: &Atom, range: impl Fn(&Form) -> Interval) -> Interval {
-    match atom {
-        Atom::Free(range) => *range,
-        Atom::Wrapped(form, scalar) => {
-            let (range, all) = (range(form), Interval::of(*scalar));
-            let turns = (range.low - all.low) >> bits(*scalar) << bits(*scalar);
-            let moved = Interval { low: range.low - turns, high: range.high - turns };
-            if range.is_bounded() && all.contains(moved) { moved } else { all }
-        }
-        Atom::Product(a, b) => range(a).corners(range(b), i128::saturating_mul),
-        Atom::Floor(form, divisor) => match range(form) {
-            range if range.is_bounded() => range.corners(Interval::point(*divisor), i128::div_euclid),
-            _ => Interval::ALL,
-        },
-        Atom::Modulo(form, divisor) => match (range(form), gcd(form.stride(), *divisor)) {
-            (range, _)
-                if range.is_bounded()
-                    && range.low.div_euclid(*divisor) == range.high.div_euclid(*divisor) =>
-            {
-                range.corners(Interval::point(*divisor), i128::rem_euclid)
-            }
-            (_, step) => {
-                Interval::new(form.constant.rem_euclid(step), divisor - step + form.constant.rem_euclid(step))
-            }
-        },
-        Atom::Quotient(a, b) => match (range(a), range(b)) {
-            (a, _) if !a.is_bounded() => Interval::ALL,
-            (a, b) if b.low >= 0 => a.corners(b, |a, b| a / b.max(1)),
-            (a, _) => a.hull(Interval::new(-a.high, -a.low)),
-        },
-        Atom::Remainder(a, b) => match (range(a), range(b)) {
-            (a, b) if !b.is_bounded() => a.hull(Interval::point(0)),
-            (a, b) => {
-                let most = b.high.max(-b.low).max(1) - 1;
-                a.hull(Interval::point(0)).meet(Interval::new(-most, most))
-            }
-        },
-        Atom::Power(form) => range(form).corners(Interval::point(1), |count, one| one << count.clamp(0, 64)),
-        Atom::And(a, b) | Atom::Or(a, b) | Atom::Xor(a, b) => bitwise_results(atom, range(a), range(b)),
-    }
-}
-
-fn bitwise_results(atom: &Atom, a: Interval, b: Interval) -> Interval {
-    let magnitude = [a.high, b.high, -a.low - 1, -b.low - 1].into_iter().fold(0, i128::max);
-    let ones = (magnitude.unsigned_abs() + 1).next_power_of_two() as i128 - 1;
-    match (atom, a.low >= 0, b.low >= 0) {
-        (Atom::And(..), true, true) => Interval::new(0, a.high.min(b.high)),
-        (Atom::And(..), true, false) => Interval::new(0, a.high),
-        (Atom::And(..), false, true) => Interval::new(0, b.high),
-        (Atom::Or(..), true, true) => Interval::new(a.low.max(b.low), ones.min(a.high + b.high)),
-        (_, true, true) => Interval::new(0, ones.min(a.high + b.high)),
-        _ if a.is_bounded() && b.is_bounded() => Interval::new(-ones - 1, ones),
-        _ => Interval::ALL,
     }
 }

@@ -135,6 +135,11 @@ impl Form {
         self
     }
 
+    /// The greatest magnitude among its numbers.
+    pub fn largest(&self) -> i128 {
+        self.terms.iter().fold(self.constant.abs(), |most, term| most.max(term.1.abs()))
+    }
+
     /// The greatest common divisor of the coefficients; 0 if there are none.
     pub fn stride(&self) -> i128 {
         self.terms.iter().fold(0, |common, term| gcd(common, term.1))

@@ -2,7 +2,7 @@
 
 use super::form::Interval;
 use super::known::integer;
-use crate::cuda::abi::window_element;
+use crate::cuda::abi::{Parameters, window_element};
 use crate::layout::WIDEST_ACCESS;
 use crate::{Scalar, Ty, Type, Types};
 
@@ -15,7 +15,7 @@ pub(super) const SHARED_BYTES: usize = 6;
 const FIRST_LEAF: usize = 7;
 
 /// The inputs of a pointer, from its first: the bytes of its allocation before it and from it on, the
-/// power of two that divides its address, 1 if no other argument points into the allocation, and 1 if
+/// power of two that divides its address, 1 if no other argument or global lies in the allocation, and 1 if
 /// it is the start of 1 to 2^31 aligned elements.
 pub(super) const BEFORE: usize = 0;
 pub(super) const AFTER: usize = 1;
@@ -55,11 +55,19 @@ pub(crate) struct Leaf {
 pub(crate) struct Inputs {
     pub leaves: Vec<Leaf>,
     /// Whether some pointer is no leaf, and so may point into the allocation of any.
-    has_other_pointers: bool,
+    pub(super) has_other_pointers: bool,
     /// Every value that each input can have.
     domains: Vec<Interval>,
     /// The inputs of which more is as good.
     is_floor: Vec<bool>,
+}
+
+/// The inputs of one launch. Its room is used again for the next.
+#[derive(Default)]
+pub(crate) struct Reading {
+    pub values: Vec<i128>,
+    /// The start and length of each pointer's allocation, and the first input of those that have one.
+    extents: Vec<((i64, i64), Option<usize>)>,
 }
 
 /// A range for each input.
@@ -68,8 +76,7 @@ pub(super) struct Region(pub Vec<Interval>);
 
 impl Region {
     pub fn contains(&self, values: &[i128]) -> bool {
-        // The shape comes first and differs least.
-        self.0.iter().zip(values).rev().all(|(range, &value)| range.low <= value && value <= range.high)
+        self.0.iter().zip(values).all(|(range, &value)| range.low <= value && value <= range.high)
     }
 }
 
@@ -122,45 +129,44 @@ impl Inputs {
         }
     }
 
-    /// Reads a launch's inputs. `starts` tells where each parameter lies in the packed `bytes`.
-    pub fn read(&self, shape: Shape, starts: &[usize], bytes: &[u8], values: &mut Vec<i128>) {
-        let start = |leaf: &Leaf| starts[leaf.parameter] + leaf.offset;
-        // The address, the offset and the length.
-        let pointer = |leaf: &Leaf| {
-            let words = bytes[start(leaf)..].as_chunks().0;
-            [0, 1, 2].map(|n| i64::from_le_bytes(words[n]))
-        };
-        values.clear();
-        values.extend(shape.block.into_iter().chain(shape.grid).chain([shape.shared_bytes]).map(i128::from));
+    /// Reads a launch's inputs. The packed `bytes` hold its arguments and globals.
+    pub fn read(&self, shape: Shape, layout: &Parameters, bytes: &[u8], reading: &mut Reading) {
+        let Reading { values, extents } = reading;
+        let word = |at: usize| bytes[at..].first_chunk().map_or(0, |word| i64::from_le_bytes(*word));
+        // A pointer is its address, its offset and the length of its allocation.
+        let extent = |at: usize| (word(at).wrapping_sub(word(at + 8)), word(at + 16));
+        values.resize(self.domains.len(), 0);
+        for axis in 0..3 {
+            (values[BLOCK + axis], values[GRID + axis]) = (shape.block[axis].into(), shape.grid[axis].into());
+        }
+        values[SHARED_BYTES] = shape.shared_bytes.into();
+        extents.clear();
+        extents.extend(layout.bindings().map(|at| (extent(at), None)));
         for leaf in &self.leaves {
+            let (at, inputs) = (layout.starts()[leaf.parameter] + leaf.offset, &mut values[leaf.input..]);
             if let Some(scalar) = leaf.scalar {
-                let (size, mut wide) = (scalar.size() as usize, [0; 16]);
-                wide[16 - size..].copy_from_slice(&bytes[start(leaf)..][..size]);
-                let value = i128::from_le_bytes(wide) >> (128 - 8 * size);
-                values.push(if scalar.is_signed() { value } else { value & ((1 << (8 * size)) - 1) });
+                // The context comes first, so a whole word ends with the number.
+                let (word, unused) = (word(at + scalar.size() as usize - 8), 64 - 8 * scalar.size());
+                inputs[0] =
+                    if scalar.is_signed() { (word >> unused).into() } else { (word as u64 >> unused).into() };
                 continue;
             }
-            let [at, offset, length] = pointer(leaf);
-            let base = at.wrapping_sub(offset);
-            let overlaps = |other: &Leaf| {
-                let [at, offset, other_length] = pointer(other);
-                (-other_length + 1..length).contains(&at.wrapping_sub(offset).wrapping_sub(base))
-            };
-            let mut others =
-                self.leaves.iter().filter(|other| other.scalar.is_none() && other.input != leaf.input);
-            let is_alone = !self.has_other_pointers && !others.any(overlaps);
-            let align = 1 << (at | WIDEST_ACCESS as i64).trailing_zeros();
-            let is_regular = offset == 0
-                && leaf.element.is_some_and(|size| {
-                    align >= WIDEST_ACCESS.into() && (size..size << 31).contains(&(length as u64))
-                });
-            values.extend([
-                offset.into(),
-                i128::from(length) - i128::from(offset),
-                align,
-                is_alone.into(),
-                is_regular.into(),
-            ]);
+            let (offset, (base, length)) = (word(at + 8), extent(at));
+            let align = 1u64 << (word(at) | WIDEST_ACCESS as i64).trailing_zeros();
+            let fits = |size: u64| (size..size << 31).contains(&(length as u64));
+            (inputs[BEFORE], inputs[AFTER]) = (offset.into(), i128::from(length) - i128::from(offset));
+            (inputs[ALIGN], inputs[ALONE]) = (align.into(), (!self.has_other_pointers).into());
+            inputs[REGULAR] =
+                (offset == 0 && align == WIDEST_ACCESS && leaf.element.is_some_and(fits)).into();
+            for &((other, other_length), input) in extents.iter() {
+                if (1 - other_length..length).contains(&other.wrapping_sub(base)) {
+                    [Some(leaf.input), input]
+                        .into_iter()
+                        .flatten()
+                        .for_each(|input| values[input + ALONE] = 0);
+                }
+            }
+            extents.push(((base, length), Some(leaf.input)));
         }
     }
 

@@ -12,6 +12,7 @@ use super::facts::Facts;
 use super::form::{AtomId, FAR, Form, Interval, bits};
 use super::known::{Condition, Known};
 use super::prover::{Prover, State, Target};
+use super::tracing::MAX_ROUNDS;
 use crate::analysis::root;
 use crate::*;
 
@@ -81,15 +82,19 @@ impl Prover<'_> {
         // Within another loop's trial this one is enough, which keeps the time linear in the depth.
         if was_recording {
             self.jumps.truncate(first);
-            let start = self.any_round(&entry, trial);
+            let (start, is_long) = self.any_round(&entry, trial);
+            let before = (!is_long && self.can_trace()).then(|| self.proof.clone());
             self.round(label, body, start);
+            if let Some(before) = before {
+                self.trace(label, body, &entry, first, before);
+            }
         }
         let end = self.gather(None, Target::Break(label), first, entry.variables.len());
         self.resume(end)
     }
 
     /// The state in which the next round starts.
-    fn round(&mut self, label: Label, body: &[Statement], start: State) -> Option<State> {
+    pub(super) fn round(&mut self, label: Label, body: &[Statement], start: State) -> Option<State> {
         let (outer, first) = (start.variables.len(), self.jumps.len());
         let end = self.run(Some(start), body);
         self.gather(end, Target::Continue(label), first, outer)
@@ -165,9 +170,13 @@ impl Prover<'_> {
         unknown
     }
 
-    /// A state that stands for the start of every round.
-    fn any_round(&mut self, entry: &State, Trial { start, mut counters, again, mark }: Trial) -> State {
-        let Some(mut again) = again else { return entry.clone() };
+    /// A state that stands for the start of every round, and whether a steady step can make them many.
+    fn any_round(
+        &mut self,
+        entry: &State,
+        Trial { start, mut counters, again, mark }: Trial,
+    ) -> (State, bool) {
+        let Some(mut again) = again else { return (entry.clone(), false) };
         let tests = again.inequalities().to_vec();
         // The range of one counter can bound another.
         for _ in 0..counters.len().min(2) {
@@ -202,7 +211,9 @@ impl Prover<'_> {
                 .1
                 .set_part(&counter.path, counter.with(value.reduced(counter.bits())));
         }
-        std::mem::take(&mut self.state)
+        let steps_steadily =
+            |counter: &Counter| counter.steps.is_some_and(|steps| steps.low == steps.high && steps.low != 0);
+        (std::mem::take(&mut self.state), repeats > Some(MAX_ROUNDS) && counters.iter().any(steps_steadily))
     }
 
     /// Narrows a counter's range to what holds at the start and is kept by every round.

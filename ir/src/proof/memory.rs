@@ -34,17 +34,27 @@ impl Prover<'_> {
         arguments
     }
 
-    /// Decides what the compiler may take for granted of each pointer argument.
+    /// Decides what the compiler may take for granted of each pointer argument and global.
     pub(super) fn judge_arguments(&mut self) {
-        let subject = self.subject;
-        for (leaf, doubts) in subject.inputs.leaves.iter().zip(&mut self.proof.arguments) {
-            let least =
-                |input: usize| if leaf.scalar.is_none() { self.region.0[leaf.input + input].low } else { 0 };
-            let is_written = *doubts & Doubt::WRITTEN.0 != 0;
+        let (subject, mut may_write_globals) = (self.subject, self.subject.inputs.has_other_pointers);
+        let (arguments, storage) = self.proof.arguments.split_at_mut(subject.inputs.leaves.len());
+        let is_written = |doubts: u8| doubts & Doubt::WRITTEN.0 != 0;
+        let aliased = |is_private| if is_private { 0 } else { Doubt::ALIASED.0 };
+        for (leaf, doubts) in
+            subject.inputs.leaves.iter().zip(arguments).filter(|(leaf, _)| leaf.scalar.is_none())
+        {
+            let [is_alone, is_regular] =
+                [ALONE, REGULAR].map(|input| self.region.0[leaf.input + input].low == 1);
+            may_write_globals |= is_written(*doubts) && !is_alone;
             let is_private =
-                if is_written { subject.keeps_writes_private } else { subject.keeps_reads_private };
-            *doubts = if is_private && least(ALONE) == 1 { 0 } else { Doubt::ALIASED.0 };
-            *doubts |= if least(REGULAR) == 1 { 0 } else { Doubt::IRREGULAR.0 };
+                if is_written(*doubts) { subject.keeps_writes_private } else { subject.keeps_reads_private };
+            *doubts = aliased(is_private && is_alone) | if is_regular { 0 } else { Doubt::IRREGULAR.0 };
+        }
+        for (doubts, (_, storage)) in storage.iter_mut().zip(self.module.storage.iter()) {
+            let is_global = matches!(storage, Storage::Global { .. });
+            *doubts = aliased(
+                is_global && subject.keeps_reads_private && !is_written(*doubts) && !may_write_globals,
+            );
         }
     }
 
@@ -77,7 +87,7 @@ impl Prover<'_> {
     /// A write has gone through a reference that may lead to any borrowed variable.
     pub(super) fn forget_borrowed(&mut self) {
         for (variable, known) in &mut self.state.variables {
-            if self.subject.borrowed.contains(variable) {
+            if self.subject.aliases.is_borrowed(*variable) {
                 *known = Known::any(&self.module.types, &mut self.atoms, self.module.variables[*variable].ty);
             }
         }
@@ -87,9 +97,10 @@ impl Prover<'_> {
         let written = match root {
             _ if !self.is_recording => return,
             Some(Root::Argument(n)) => &mut self.proof.arguments[n..=n],
-            Some(Root::Storage(id)) if !matches!(self.module.storage[id], Storage::Global { .. }) => return,
-            // An argument may point into a global.
-            _ => &mut self.proof.arguments[..],
+            Some(Root::Storage(id)) => {
+                &mut self.proof.arguments[self.subject.inputs.leaves.len() + id.index()..][..1]
+            }
+            None => &mut self.proof.arguments[..],
         };
         written.iter_mut().for_each(|doubts| *doubts |= Doubt::WRITTEN.0);
     }
@@ -157,10 +168,14 @@ impl Prover<'_> {
         }
     }
 
+    fn proves(&self, form: &Form, low: i128, high: i128) -> bool {
+        self.state.facts.proves(&self.atoms, form, Interval::new(low, high))
+    }
+
     fn check_index(&mut self, place: Place, array: Place, index: Value) {
         let Type::Array(_, length) = self.module.types[self.module.places[array].ty] else { return };
         if self.is_recording
-            && !self.exact_value(index).is_some_and(|index| self.fits(&index, 0, i128::from(length) - 1))
+            && !self.exact_value(index).is_some_and(|index| self.proves(&index, 0, i128::from(length) - 1))
         {
             self.proof.places[place.index()] |= Doubt::CHECK.0;
         }
@@ -222,7 +237,7 @@ impl Prover<'_> {
         let align = i128::from(layout.align.min(WIDEST_ACCESS));
         root_align >= align
             && offset.divisor() % align == 0
-            && self.fits(offset, -before, after - i128::from(layout.size))
+            && self.proves(offset, -before, after - i128::from(layout.size))
     }
 }
 

@@ -16,7 +16,9 @@ mod memory;
 mod merge;
 mod planner;
 mod prover;
+mod ranges;
 mod subject;
+mod tracing;
 
 use std::collections::BTreeMap;
 
@@ -60,7 +62,7 @@ pub(crate) struct Proof {
     /// By place. A check is that of its last step.
     places: Vec<u8>,
     values: Vec<u8>,
-    /// By leaf of the inputs.
+    /// By leaf of the inputs, then by storage.
     arguments: Vec<u8>,
     /// By value: its right operand, unless that varies.
     constants: BTreeMap<usize, i128>,
@@ -77,7 +79,7 @@ impl Proof {
         Proof {
             places: vec![doubts; subject.module.places.len()],
             values: vec![doubts; subject.module.values.len()],
-            arguments: vec![doubts; subject.inputs.leaves.len()],
+            arguments: vec![doubts; subject.inputs.leaves.len() + subject.module.storage.len()],
             constants: BTreeMap::new(),
         }
     }

@@ -1,7 +1,7 @@
 //! Chooses the code for each launch of a kernel, so that few launches need a proof and fewer a compilation.
 
 use super::form::Interval;
-use super::inputs::{BLOCK, GRID, Region, Shape};
+use super::inputs::{BLOCK, GRID, Reading, Region, Shape};
 use super::prover::prove;
 use super::{Proof, Subject};
 use crate::Module;
@@ -35,7 +35,7 @@ pub struct Planner {
     by_shape: Vec<([u32; 3], Option<usize>)>,
     credit: i64,
     /// The inputs of the launch in hand.
-    values: Vec<i128>,
+    launch: Reading,
 }
 
 impl Planner {
@@ -49,7 +49,7 @@ impl Planner {
             regions: Vec::new(),
             by_shape: Vec::new(),
             credit: FIRST_CREDIT,
-            values: Vec::new(),
+            launch: Reading::default(),
         };
         Ok((planner, general))
     }
@@ -57,18 +57,20 @@ impl Planner {
     /// The number of the variant for a launch with these packed parameters; none means the general code.
     /// For a launch that is like an earlier one, this only compares numbers.
     pub fn plan(&mut self, shape: Shape, parameters: &[u8]) -> Option<usize> {
-        self.subject.inputs.read(shape, self.parameters.starts(), parameters, &mut self.values);
-        if let Some(at) = self.regions.iter().position(|(region, _)| region.contains(&self.values)) {
-            self.regions[..=at].rotate_right(1);
+        self.subject.inputs.read(shape, &self.parameters, parameters, &mut self.launch);
+        if let Some(at) = self.regions.iter().position(|(region, _)| region.contains(&self.launch.values)) {
+            if at > 0 {
+                self.regions[..=at].rotate_right(1);
+            }
             return self.regions[0].1;
         }
-        let threads: i128 = self.values[BLOCK..GRID + 3].iter().product();
+        let threads: i128 = self.launch.values[BLOCK..GRID + 3].iter().product();
         self.credit =
             (i128::from(self.credit) + 1 + threads / THREADS_PER_CREDIT).min(FIRST_CREDIT.into()) as i64;
         if self.credit < 0 {
             return self.for_shape(shape.block);
         }
-        let mut region = self.subject.inputs.around(&self.values);
+        let mut region = self.subject.inputs.around(&self.launch.values);
         let proof = self.prove(&region);
         let variant = self.variant(shape.block, proof);
         self.widen(&mut region, variant);
@@ -136,7 +138,7 @@ impl Planner {
             return;
         };
         for (n, (&last, &all)) in last.0.iter().zip(&everywhere.0).enumerate() {
-            let (own, value) = (region.0[n], self.values[n]);
+            let (own, value) = (region.0[n], self.launch.values[n]);
             if own.contains(last) {
                 continue;
             }

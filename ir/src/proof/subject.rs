@@ -5,14 +5,13 @@ use std::collections::HashSet;
 use super::Proof;
 use super::inputs::Inputs;
 use super::intrinsics::may_acquire;
-use crate::analysis::{Aliases, Calls, root};
+use crate::analysis::{Aliases, Calls};
 use crate::*;
 
 pub(crate) struct Subject {
     pub module: Module,
     pub inputs: Inputs,
     pub(super) aliases: Aliases,
-    pub(super) borrowed: HashSet<Variable>,
     /// The comparisons that decide whether a loop goes on.
     pub(super) loop_tests: HashSet<Value>,
     /// By function: whether it recurses or is reached from one that does. Nothing is proved of those.
@@ -27,24 +26,18 @@ impl Subject {
     pub fn new(module: Module) -> Subject {
         let aliases = Aliases::of(&module);
         let calls = Calls::of(&module, &Proof::default());
-        let (mut borrowed, mut loop_tests) = (HashSet::new(), HashSet::new());
+        let mut loop_tests = HashSet::new();
         let (mut acquires, mut communicates) = (false, false);
         for (_, function) in module.functions.iter() {
             walk(function.statements(), &mut |statement| {
                 match statement {
-                Statement::Compute(value) => match &module.values[*value].operation {
-                    Operation::Borrow(place) => {
-                        if let Path::Variable(variable) = root(&module, *place) {
-                            borrowed.insert(variable);
-                        }
-                    }
-                    Operation::Intrinsic(intrinsic, arguments) => {
+                Statement::Compute(value) => {
+                    if let Operation::Intrinsic(intrinsic, arguments) = &module.values[*value].operation {
                         let is_pointer = |&of: &Value| module.types.pointee(module.values[of].ty).is_some();
                         acquires |= may_acquire(intrinsic, arguments.iter().any(is_pointer));
                         communicates |= intrinsic.barrier || intrinsic.warp || intrinsic.yields;
                     }
-                    _ => {}
-                },
+                }
                 Statement::Loop(label, _, body) => loop_tests.extend(body.iter().filter_map(|inner| match inner {
                     Statement::If(test, _, otherwise) if matches!(otherwise[..], [Statement::Break(to)] if to == *label) => {
                         Some(*test)
@@ -57,17 +50,15 @@ impl Subject {
         }
         let is_opaque: Vec<_> =
             module.functions.iter().map(|(id, _)| calls.facts(id).is_under_recursion).collect();
-        let has_globals = module.storage.iter().any(|(_, storage)| matches!(storage, Storage::Global { .. }));
         let keeps_reads_private = !acquires && !module.uses_addresses() && !calls.has_recursion();
         Subject {
             inputs: Inputs::of(&module.types, &module.kernel().parameters),
             module,
             aliases,
-            borrowed,
             loop_tests,
             is_opaque,
             keeps_reads_private,
-            keeps_writes_private: keeps_reads_private && !communicates && !has_globals,
+            keeps_writes_private: keeps_reads_private && !communicates,
         }
     }
 }

@@ -110,8 +110,10 @@ impl DeviceState {
 
     /// Takes over a fault that a GPU kernel has recorded.
     pub fn poll_fault(&self) {
-        if let Some(fault) = self.gpu().and_then(Gpu::kernels_if_used).and_then(GpuKernels::take_fault) {
-            crate::check::kernel::fault_on_gpu(&fault, None);
+        if let Some((fault, line)) =
+            self.gpu().and_then(Gpu::kernels_if_used).and_then(GpuKernels::take_fault)
+        {
+            crate::check::kernel::fault_on_gpu(&fault, line);
             self.health.fail(fault.into());
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use cuport_ir::cuda::abi::{RING_START, RING_TAIL, RING_WORDS};
 use cuport_ir::cuda::{self, Cause, Program, Record};
-use cuport_ir::{Failure, FailureKind, Message, Printed, Scalar};
+use cuport_ir::{Failure, FailureKind, Message, Printed, Scalar, SourceLine};
 
 use super::control::Mapped;
 use super::lock;
@@ -80,7 +80,7 @@ impl Inbox {
         std::mem::take(&mut state.output)
     }
 
-    pub fn take_fault(&self) -> Option<KernelFault> {
+    pub fn take_fault(&self) -> Option<(KernelFault, Option<SourceLine>)> {
         let words = self.mailbox.words;
         if words[0].load(Acquire) == 0 {
             return None;
@@ -103,12 +103,8 @@ impl Inbox {
         };
         words[0].store(0, Release);
         let place = |[x, y, z]: [u32; 3]| Some(Dim3 { x, y, z });
-        Some(KernelFault {
-            kernel: program.name.clone(),
-            kind,
-            block: place(fault.block),
-            thread: place(fault.thread),
-        })
+        let (kernel, block, thread) = (program.name.clone(), place(fault.block), place(fault.thread));
+        Some((KernelFault { kernel, kind, block, thread }, fault.line))
     }
 
     /// Formats the complete records at the tail, up to one round of the ring, and gives their words.

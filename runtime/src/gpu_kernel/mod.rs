@@ -1,7 +1,6 @@
 //! Runs kernels on one GPU: compiles and loads them, packs their arguments, and hears back from them.
 //!
-//! Every method that calls the driver expects the GPU's context to be current. What is allocated or
-//! loaded here stays until the process ends, since freeing it would wait for every stream.
+//! What is allocated or loaded here stays until the process ends, since freeing it would wait for every stream.
 
 mod control;
 mod inbox;
@@ -14,6 +13,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
+use cuport_ir::SourceLine;
 pub(crate) use source::{Choice, Source};
 
 use crate::call::KernelCall;
@@ -52,7 +52,7 @@ pub(crate) struct Ready {
 }
 
 impl Ready {
-    /// Enqueues it. The stream may be capturing.
+    /// Enqueues it. The GPU's context must be current, and the stream may be capturing.
     ///
     /// The caller keeps alive the memory that the kernel can reach, until it has run.
     pub fn issue(&mut self, stream: CUstream) -> Result<()> {
@@ -114,7 +114,7 @@ impl GpuKernels {
         let (kernel, mut bytes) = (self.kernel(call)?, SPARE_BYTES.try_with(Cell::take).unwrap_or_default());
         kernel.source.pack(call, variant::bind, &mut bytes)?;
         let code = kernel.loaded(self, kernel.source.choose(geometry, &bytes, is_checked), is_idle)?;
-        code.complete(&mut bytes)?;
+        code.complete(&mut bytes);
         Ok(Ready { code, geometry, bytes })
     }
 
@@ -143,8 +143,8 @@ impl GpuKernels {
         self.control.sync(stream)
     }
 
-    /// The first fault since the last one was taken. It does not use the driver.
-    pub fn take_fault(&self) -> Option<KernelFault> {
+    /// The first fault since the last one was taken, and the line of its check. It does not use the driver.
+    pub fn take_fault(&self) -> Option<(KernelFault, Option<SourceLine>)> {
         self.inbox.take_fault().inspect(|_| self.control.accept_another_fault())
     }
 

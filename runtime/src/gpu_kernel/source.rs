@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use cuport_ir::cuda::Program;
-use cuport_ir::cuda::abi::BoundPointer;
+use cuport_ir::cuda::abi::{Binding, BoundPointer};
 use cuport_ir::{Planner, Shape};
 
 use super::lock;
@@ -12,6 +12,7 @@ use crate::error::{Code, Error, Result};
 use crate::launch::Geometry;
 use crate::memory::RawPtr;
 use crate::nvrtc;
+use crate::symbol::Symbol;
 
 /// Names one version of a kernel's code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,16 +38,26 @@ impl Source {
         Ok(Source { general: Arc::new(general), planner: Mutex::new(planner) })
     }
 
-    /// Makes `bytes` the kernel's parameter, with the arguments filled in.
+    /// Makes `bytes` the kernel's parameter, with the arguments and the current device's globals filled in.
     pub fn pack(
         &self,
         call: &mut dyn KernelCall,
         bind: fn(RawPtr) -> BoundPointer,
         bytes: &mut Vec<u8>,
     ) -> Result<()> {
-        let Program { name, parameters, .. } = &*self.general;
+        let Program { name, parameters, bindings, .. } = &*self.general;
         bytes.clear();
         bytes.resize(parameters.size(), 0);
+        for (position, binding) in bindings.iter().enumerate() {
+            let &Binding::Global { id, size } = binding else { continue };
+            // SAFETY: a description names a global by the exposed address of its static `Symbol`.
+            let raw = unsafe { &*std::ptr::with_exposed_provenance::<Symbol>(id as usize) }.locate()?;
+            let pointer = bind(raw);
+            if raw.offset() != 0 || pointer.length < size || !pointer.base.is_multiple_of(16) {
+                return Err(Code::INVALID_SYMBOL.into());
+            }
+            pointer.bind(position, bytes);
+        }
         let mut packer = parameters.pack(bytes);
         call.visit_arguments(&mut |leaf| match leaf {
             Leaf::Scalar(bytes) => packer.scalar(bytes),

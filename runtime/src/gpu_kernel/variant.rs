@@ -1,7 +1,7 @@
 //! Compiled code in the driver's hands, and its launch.
 
 use std::ffi::{CString, c_int};
-use std::ptr::{null_mut, with_exposed_provenance};
+use std::ptr::null_mut;
 use std::sync::Arc;
 
 use cuport_ir::cuda::Program;
@@ -13,7 +13,6 @@ use crate::driver::{CUfunction, CUmodule, CUstream, Driver, call};
 use crate::error::{Code, Error, Result};
 use crate::launch::Geometry;
 use crate::memory::{self, Block, RawPtr, Space};
-use crate::symbol::Symbol;
 
 const _: () = assert!(abi::OFFSET_BITS == memory::OFFSET_BITS && abi::OFFSET_BIAS == memory::OFFSET_BIAS);
 
@@ -34,18 +33,14 @@ pub(super) struct LoadedKernel {
     function: CUfunction,
     program: Arc<Program>,
     context: abi::Context,
-    bindings: Vec<Bound>,
+    /// The strings among the bindings, with their positions.
+    texts: Vec<(usize, RawPtr)>,
     max_dynamic_shared: usize,
-}
-
-enum Bound {
-    Global { symbol: &'static Symbol, size: u64 },
-    Text(RawPtr),
 }
 
 impl LoadedKernel {
     pub(super) fn load(gpu: &GpuKernels, program: Arc<Program>, image: &[u8]) -> Result<Self> {
-        let driver = gpu.context.driver();
+        let driver = gpu.context.enter()?;
         let (mut module, mut function) = (CUmodule::NULL, CUfunction::NULL);
         let entry = identifier(&program.entry);
         // SAFETY: the image is NVRTC's whole output, and the other pointers are to live values.
@@ -69,24 +64,24 @@ impl LoadedKernel {
             kernel: gpu.inbox.register(program.clone()),
             stack_bytes: if program.needs_stack { reserve_stack(driver, function)? } else { 0 },
         };
-        let bindings = program.bindings.iter().map(|binding| Bound::new(driver, module, binding));
+        let texts = program.bindings.iter().enumerate().filter_map(|(position, binding)| match binding {
+            Binding::Symbol(name) => Some(text(driver, module, name).map(|text| (position, text))),
+            Binding::Global { .. } => None,
+        });
         Ok(LoadedKernel {
             driver,
             function,
-            bindings: bindings.collect::<Result<_>>()?,
+            texts: texts.collect::<Result<_>>()?,
             program,
             context,
             max_dynamic_shared: max_dynamic_shared as usize,
         })
     }
 
-    /// Fills in what comes before the arguments in the kernel's parameter.
-    pub(super) fn complete(&self, bytes: &mut [u8]) -> Result<()> {
+    /// Fills in the parts of the kernel's parameter that depend on this code.
+    pub(super) fn complete(&self, bytes: &mut [u8]) {
         self.context.write(bytes);
-        for (position, binding) in self.bindings.iter().enumerate() {
-            binding.pointer()?.bind(position, bytes);
-        }
-        Ok(())
+        self.texts.iter().for_each(|&(position, text)| bind(text).bind(position, bytes));
     }
 
     pub(super) fn launch(
@@ -140,37 +135,15 @@ impl LoadedKernel {
     }
 }
 
-impl Bound {
-    fn new(driver: &Driver, module: CUmodule, binding: &Binding) -> Result<Bound> {
-        let bound = match binding {
-            Binding::Global { id, size } => {
-                // SAFETY: a description names a global by the exposed address of its static `Symbol`.
-                Bound::Global { symbol: unsafe { &*with_exposed_provenance(*id as usize) }, size: *size }
-            }
-            Binding::Symbol(name) => {
-                let (name, mut address, mut length) = (identifier(name), 0, 0);
-                // SAFETY: the module is loaded and stays so; the host gets no address for the bytes.
-                let block = unsafe {
-                    call!(driver, cuModuleGetGlobal(&mut address, &mut length, module, name.as_ptr()))?;
-                    Block::foreign(0, address, length, Space::Device)
-                };
-                Bound::Text(block.ok_or(Code::MEMORY_ALLOCATION)?.leak())
-            }
-        };
-        // The first use of a global allocates it, which a launch under capture may not do.
-        bound.pointer().map(|_| bound)
-    }
-
-    fn pointer(&self) -> Result<BoundPointer> {
-        match *self {
-            Bound::Text(pointer) => Ok(bind(pointer)),
-            Bound::Global { symbol, size } => {
-                let (raw, pointer) = symbol.locate().map(|raw| (raw, bind(raw)))?;
-                let is_whole = raw.offset() == 0 && pointer.length >= size && pointer.base.is_multiple_of(16);
-                is_whole.then_some(pointer).ok_or(Code::INVALID_SYMBOL.into())
-            }
-        }
-    }
+/// Gives an array of the module a slot.
+fn text(driver: &Driver, module: CUmodule, name: &str) -> Result<RawPtr> {
+    let (name, mut address, mut length) = (identifier(name), 0, 0);
+    // SAFETY: the module is loaded and stays so; the host gets no address for the bytes.
+    let block = unsafe {
+        call!(driver, cuModuleGetGlobal(&mut address, &mut length, module, name.as_ptr()))?;
+        Block::foreign(0, address, length, Space::Device)
+    };
+    Ok(block.ok_or(Code::MEMORY_ALLOCATION)?.leak())
 }
 
 pub(super) fn bind(pointer: RawPtr) -> BoundPointer {

@@ -109,7 +109,6 @@ pub(super) fn ready(
 ) -> Result<Ready> {
     super::rehearsal::compile_if_asked(call, geometry, is_checked, true)?;
     let kernels = gpu.kernels()?;
-    gpu.enter()?;
     device.as_current(|| kernels.prepare(call, geometry, is_checked, Some(&|| is_idle(device))))
 }
 

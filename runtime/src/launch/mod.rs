@@ -198,7 +198,7 @@ impl Launch {
 
     /// Checks the launch against its device, and settles what memory it can reach.
     fn admit(&mut self, grid: Dim3, block: Dim3) -> Result<(Stream, Geometry)> {
-        let stream = self.target()?;
+        let stream = self.stream.take().map_or_else(Stream::current, Ok)?;
         let (device, geometry) = (stream.device(), self.geometry(grid, block));
         device.0.check()?;
         geometry.check(self.call.name(), &device.0.limits()?)?;

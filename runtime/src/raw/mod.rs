@@ -139,6 +139,9 @@ pub fn copy(target: RawPtr, source: RawPtr, bytes: usize, stream: &Stream) -> Re
 #[track_caller]
 pub fn upload<T: Storable>(target: PtrMut<T>, values: &[T], stream: &Stream) -> Result<()> {
     let _line = crate::CallSite::enter();
+    if transfer::upload_slice(target.raw(), values, stream)? {
+        return Ok(());
+    }
     let staged = buffer::stage(values)?;
     copy(target.raw(), staged.ptr(), staged.len(), stream)
 }
@@ -147,6 +150,9 @@ pub fn upload<T: Storable>(target: PtrMut<T>, values: &[T], stream: &Stream) -> 
 #[track_caller]
 pub fn download<T: Storable>(values: &mut [T], source: Ptr<T>, stream: &Stream) -> Result<()> {
     let _line = crate::CallSite::enter();
+    if transfer::download_slice(values, source.raw(), stream)? {
+        return Ok(());
+    }
     let staged = buffer::staging::<T>(values.len())?;
     copy(staged.ptr(), source.raw(), staged.len(), stream)?;
     Ok(Ptr::<T>::from_raw(staged.ptr()).read_into(values)?)

@@ -4,11 +4,13 @@ mod copy;
 mod fill;
 mod region;
 mod side;
+mod slices;
 
 pub(crate) use copy::Copy;
 pub(crate) use fill::Fill;
 pub use region::{Extent, Pitched};
 pub(crate) use side::Side;
+pub(crate) use slices::{download_slice, upload_slice};
 
 use crate::device::DeviceState;
 use crate::error::Result;

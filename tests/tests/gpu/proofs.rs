@@ -69,6 +69,18 @@ needs! {
     a_range_in_reverse: 166, |data, n, i, sum| { for k in (i..=i + n).rev().step_by(3) { sum += data[k] } }
     a_test_at_the_bottom: 70, |data, n, i, sum| { let mut k = 0; loop { sum += data[k]; k += 1; if k >= n { break } } }
     halving: 64, |data, n, i, sum| { let mut s = 32; while s > 0 { if i < s { sum += data[i + s] } s >>= 1 } }
+    an_unsigned_bound: 72, |data, n, i, sum| {
+        let mut k = 0;
+        while (k as u64) < n as u64 { sum += data[k + 3]; k += 2 }
+    }
+    a_butterfly: 192, |data, n, i, sum| {
+        let mut stride = 32;
+        while stride > 0 { let low = i & (stride - 1); sum += data[(i - low) * 2 + low + stride]; stride >>= 1 }
+    }
+    a_scan: 128, |data, n, i, sum| {
+        let (mut count, mut gap) = (64, 1);
+        while count > 0 { if i < count { sum += data[gap * (2 * i + 2) - 1] } count >>= 1; gap *= 2 }
+    }
     a_second_counter: 234, |data, n, i, sum| { let mut k = i; for _ in 0..n { sum += data[k]; advance(&mut k) } }
     a_moving_pointer: 303, |data, n, i, sum| { let mut p = data + i; for _ in 0..n { sum += *p; p = p + 3 } }
     a_pointer_in_a_struct: 6720, |data, n, i, sum| {
@@ -92,6 +104,64 @@ fn what_memory_holds_is_never_trusted() {
         (Buffer::from_slice(&[0, -1]).unwrap(), [8, 2].map(|n| Buffer::zeroed(n).unwrap()));
     assert_eq!(checks(gather(8, &keys, &data, &out), 1, 2), 1);
     expect_fault(gather(8, &keys, &data, &out), 2, "index -1 is out of bounds");
+}
+
+/// Each thread sums with its own bounds, upwards with the test first and downwards with it last.
+#[kernel]
+fn sum_between(bounds: Ptr<i32>, scale: i32, data: Ptr<i32>, sums: PtrMut<i32>) {
+    let (start, end) = (bounds[2 * thread_idx().x], bounds[2 * thread_idx().x + 1]);
+    let (mut up, mut down) = (0, 0);
+    for k in start..end {
+        up += data[k * scale];
+    }
+    for k in (start..end).rev().step_by(2) {
+        down += data[k * scale + 1];
+    }
+    sums[thread_idx().x] = 1000 * up + down;
+}
+
+#[test]
+fn a_loop_with_loaded_bounds_is_checked_once_and_still_faults() {
+    let _turn = turn();
+    let (data, sums) = (Buffer::from_slice(&Vec::from_iter(0..10)).unwrap(), Buffer::zeroed(2).unwrap());
+    let launch =
+        |bounds: [i32; 4], scale| sum_between(&Buffer::from_slice(&bounds).unwrap(), scale, &data, &sums);
+    let program = launch([0; 4], 1).gpu_program(1, 2).unwrap();
+    assert_eq!((program.own_source().matches("cuport::reaches").count(), program.checks), (2, 2));
+    run(launch([0, 9, 7, 3], 1), 1, 2);
+    assert_eq!(sums.to_vec().unwrap(), [36_025, 0]);
+    expect_fault(launch([0, 9, 2, 11], 1), 2, "index 10 is out of bounds");
+    expect_fault(launch([0, 9, 5, 10], 1), 2, "index 10 is out of bounds");
+    expect_fault(launch([-1, 2, 0, 1], 1), 2, "index -1 is out of bounds");
+    // The first and the last index are both 0.
+    expect_fault(launch([0, 5, 0, 1], 1 << 30), 2, "index 1073741824 is out of bounds");
+}
+
+#[test]
+fn a_global_is_read_only_unless_an_argument_can_change_it() {
+    static TABLE: DeviceGlobal<[i32; 2]> = DeviceGlobal::new(|| [3, 4]);
+    #[kernel]
+    fn add_twice(out: PtrMut<i32>) {
+        out[0] += TABLE[0];
+        out[1] += TABLE[0];
+    }
+    let _turn = turn();
+    let out = Buffer::zeroed(2).unwrap();
+    assert_eq!(add_twice(&out).gpu_program(1, 1).unwrap().restricted.len(), 2);
+    run(add_twice(&out), 1, 1);
+    run(add_twice(TABLE.ptr().cast::<i32>()), 1, 1);
+    assert_eq!((out.to_vec().unwrap(), TABLE.download().unwrap()), (vec![3, 3], [6, 10]));
+}
+
+#[test]
+fn slices_are_copied_whole_and_within_bounds() {
+    let _turn = turn();
+    let (buffer, stream, mut values) = (Buffer::zeroed(3).unwrap(), Stream::current().unwrap(), [0.0f32; 3]);
+    buffer.upload(&[1.0, 2.0, 3.0]).unwrap();
+    assert!(cuport::raw::upload(buffer.ptr_mut() + 1, &[0.0; 3], &stream).is_err());
+    assert!(cuport::raw::download(&mut values, buffer.ptr() + 1, &stream).is_err());
+    buffer.download(&mut values).unwrap();
+    assert_eq!(values, [1.0, 2.0, 3.0]);
 }
 
 #[kernel]
