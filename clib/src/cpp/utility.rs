@@ -1,5 +1,11 @@
 //! What serves objects of any type.
 
+mod sorting;
+mod uncaught;
+
+pub use sorting::{sort_first, sort_first_by};
+pub use uncaught::*;
+
 use cuport::memory::{MemoryCell, PtrMut, Storable};
 
 use crate::Object;

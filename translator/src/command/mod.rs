@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::CommandFactory;
-use cuport_translator::output::{Plan, Runtime};
+use cuport_translator::output::{Plan, Port, Runtime};
 use cuport_translator::project::CompileCommands;
 use cuport_translator::report::{count, render, render_errors};
 use cuport_translator::{Config, Diagnostic, KeepKernels, Request, Translation, Verification};
@@ -87,7 +87,24 @@ fn report_drift(out: &Path, plan: &Plan) -> ExitCode {
     fail(&plan.drifted.iter().map(drifted).collect::<Vec<_>>(), "nothing was written")
 }
 
-fn report_port(out: &str, Translation { port, gaps, .. }: &Translation, plan: &Plan) -> ExitCode {
+/// Says that a port has no `unsafe`, or where its blocks are.
+fn unsafe_listing(out: &str, port: &Port) -> String {
+    let sources = port.files.iter().filter(|(path, _)| path.starts_with("src"));
+    let blocks =
+        sources.filter(|(path, _)| path.extension().is_some_and(|it| it == "rs")).flat_map(|(path, text)| {
+            let lines = (1..).zip(text.split(|&byte| byte == b'\n'));
+            let opening = lines.filter(|(_, line)| line.trim_ascii_start().starts_with(b"unsafe {"));
+            opening.map(move |(line, _)| format!("  {}:{line}\n", Path::new(out).join(path).display()))
+        });
+    match blocks.collect::<String>() {
+        blocks if blocks.is_empty() => "It has no `unsafe` code.\n".into(),
+        blocks => format!(
+            "It launches the kernels that stay CUDA in `unsafe` blocks, each with its reason:\n{blocks}"
+        ),
+    }
+}
+
+fn report_port(out: &str, Translation { port, rewritten, gaps }: &Translation, plan: &Plan) -> ExitCode {
     let causes: Vec<Diagnostic> = gaps.iter().flat_map(|gap| gap.causes.first().cloned()).collect();
     say(&(render(&plan.notes, "note", &here())
         + &render_errors(&[causes, plan.conflicts.clone()].concat(), &here())));
@@ -108,6 +125,10 @@ fn report_port(out: &str, Translation { port, gaps, .. }: &Translation, plan: &P
             format!("Ported to {out}. `cargo run --release --bin NAME` runs: {}.\n", several.join(", "))
         }
     });
+    // A project that is ported in place has code of its own.
+    if !plan.changes.is_empty() && rewritten.is_empty() {
+        say(&unsafe_listing(out, port));
+    }
     ExitCode::SUCCESS
 }
 

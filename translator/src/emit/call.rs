@@ -158,11 +158,12 @@ impl Body<'_> {
         if takes_self {
             let (receiver, name) = (printed.remove(0), ident(&self.module.names.functions[callee.0].text));
             let is_closure = self.closure_function(&referent(&values[0]).ty).is_some();
-            let (generics, method) = (self.module.turbofish(callee), (!is_closure).then(|| quote!(.#name)));
+            let (generics, method) =
+                (self.module.turbofish_for(callee, values), (!is_closure).then(|| quote!(.#name)));
             return receiver.then(quote!(#method #generics(#(#printed),*)));
         }
-        let path = self.module.function_path(callee);
-        Code::postfix(quote!(#path(#(#printed),*)))
+        let (path, generics) = (self.module.generic_path(callee), self.module.turbofish_for(callee, values));
+        Code::postfix(quote!(#path #generics(#(#printed),*)))
     }
 
     fn mapped_call(&self, text: &str, arguments: &mut Arguments, context: Context) -> Code {
@@ -329,6 +330,8 @@ impl Body<'_> {
 
     pub(super) fn kernel_call(&self, kernel: FunctionId, arguments: &[Expr]) -> Code {
         let function = &self.module.program[kernel];
+        let (path, generics) =
+            (self.module.generic_path(kernel), self.module.turbofish_for(kernel, arguments));
         let arguments = arguments.iter().zip(&function.parameters).map(|(argument, &parameter)| {
             let ty = &function[parameter].ty;
             let is_written_out = !matches!(function[parameter].spelling, Spelling::Alias(_));
@@ -346,8 +349,7 @@ impl Body<'_> {
                 _ => self.typed(argument, ty),
             }
         });
-        let path = self.module.function_path(kernel);
-        Code::postfix(quote!(#path(#(#arguments),*)))
+        Code::postfix(quote!(#path #generics(#(#arguments),*)))
     }
 
     pub fn launch(&self, launch: &Launch) -> Code {

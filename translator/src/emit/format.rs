@@ -151,8 +151,11 @@ fn with_macros(text: &str) -> String {
 fn is_prose(lines: &[String]) -> bool {
     let is_plain = |line: &String| {
         let is_numbered = line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', ')']);
-        let is_code =
-            line.ends_with([';', '{', '}']) || line.contains(['\t', '`']) || line.contains("fn main");
+        let is_code = line.ends_with([';', '{', '}'])
+            || line.contains('\t')
+            || line.contains("``")
+            || line.matches('`').count() % 2 == 1
+            || line.contains("fn main");
         line.starts_with(|c: char| c.is_alphanumeric() || "@\\(\"'_".contains(c)) && !is_numbered && !is_code
     };
     [lines.first(), lines.last()].into_iter().all(|line| line.is_some_and(is_plain))

@@ -159,16 +159,22 @@ impl<'a> Body<'a> {
 impl Module<'_> {
     /// How a function is named in a call.
     pub(super) fn function_path(&self, id: FunctionId) -> TokenStream {
-        let (name, arguments) = (&self.names.functions[id.0], self.turbofish(id));
+        let (path, arguments) = (self.generic_path(id), self.turbofish(id));
+        quote!(#path #arguments)
+    }
+
+    /// The same without the arguments of an instance.
+    pub(super) fn generic_path(&self, id: FunctionId) -> TokenStream {
+        let name = &self.names.functions[id.0];
         match owner(self.program, &self.program[id]) {
             _ if self.program.main == Some(id) => quote!(main),
             Some(record) => {
                 let (record, name) = (self.path_of(self.record_type(record)), ident(&name.text));
-                quote!(#record::#name #arguments)
+                quote!(#record::#name)
             }
             None => {
                 let name = self.refer(name);
-                quote!(#name #arguments)
+                quote!(#name)
             }
         }
     }

@@ -8,6 +8,7 @@ use super::code::ident;
 use super::literal::{self, Context};
 use super::names::owner;
 use crate::ir::*;
+use crate::passes::query::{referent, without_pointer_casts};
 use crate::passes::source_forms::generics::{Bound, Parameter, ParameterKind};
 
 fn bracketed(items: Vec<TokenStream>) -> Option<TokenStream> {
@@ -90,6 +91,41 @@ impl Module<'_> {
         let instance = generics.of_function(id)?;
         let parameters = &generics.function_parameters(instance.generic)[shared..];
         self.argument_list(parameters, &instance.arguments[shared..]).map(|list| quote!(::#list))
+    }
+
+    /// The same for a call, unless its arguments tell rustc as much.
+    pub(super) fn turbofish_for(&self, callee: FunctionId, values: &[Expr]) -> Option<TokenStream> {
+        if self.is_implied(callee, values) { None } else { self.turbofish(callee) }
+    }
+
+    fn is_implied(&self, callee: FunctionId, values: &[Expr]) -> bool {
+        let generics = &self.analysis.restored.generics;
+        let Some(instance) = generics.of_function(callee) else { return true };
+        // A variable or a literal may itself be typed only by this call.
+        let is_settled = |value: &Expr| match without_pointer_casts(value) {
+            Expr {
+                kind:
+                    ExprKind::Zero
+                    | ExprKind::Aggregate(_)
+                    | ExprKind::Conditional(..)
+                    | ExprKind::AddressOf(_)
+                    | ExprKind::Decay(_),
+                ..
+            } => false,
+            Expr { ty: Type::Record(_), .. } => true,
+            pointer @ Expr { ty: Type::Pointer(_), .. } => referent(pointer).ty == referent(value).ty,
+            Expr { kind, .. } => {
+                matches!(kind, ExprKind::Cast(_) | ExprKind::Field(..) | ExprKind::Global(_))
+            }
+        };
+        let generic = &self.program[instance.generic];
+        let settled = generic.parameters.iter().zip(values).filter(|(_, value)| is_settled(value));
+        let shown = settled
+            .map(|(&it, _)| generic[it].ty.as_pointer().map_or(&generic[it].ty, |pointer| &pointer.pointee));
+        let shown: Vec<_> = shown.filter_map(|ty| generics.parameter_name(ty)).collect();
+        generics.function_parameters(instance.generic)[self.shared_parameters(callee)..]
+            .iter()
+            .all(|it| shown.contains(&&it.name))
     }
 
     /// Code with const parameters in the place of the array lengths that stand for them.

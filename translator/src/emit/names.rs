@@ -1,14 +1,17 @@
 //! Gives every item a Rust name that is unique in the port, and a module.
 
+mod namesakes;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::hash::Hash;
 
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+pub use namesakes::type_word;
+use namesakes::{Wish, distinguish, template_words};
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::function_names::function_stems;
+
 use super::template::free_names;
-use super::types::primitive;
 use crate::ir::*;
 use crate::passes::source_forms::{Item, Restored};
 use crate::passes::walk::{EachExpr, Visit};
@@ -20,10 +23,10 @@ const RESERVED: &str = "as async await break const continue crate dyn else enum 
     bool char str i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 Ok Err Some None Clone Copy Send Sync Drop Default PartialEq Vec Box String";
 
 /// Names of the prelude that the printer itself writes.
-const PRINTED: &str = "main run text zeroed sizeof shared dynamic_shared launch launch_with \
+const PRINTED: &str = "main text zeroed sizeof shared dynamic_shared launch launch_with \
     kernel_address kernel_at read_volatile write_volatile \
     throw rethrow try_block char_array atexit use_per_thread_default_stream   \
-    Ptr PtrMut FnPtr Void Local Scoped Shared Global Constant DeviceGlobal ManagedGlobal VariableArray Object Storable Device";
+    Ptr PtrMut FnPtr Void Local Scoped Shared Global Constant DeviceGlobal ManagedGlobal VariableArray Object Number Storable Device";
 
 /// Methods that every record has through a trait.
 const TRAIT_METHODS: &str = "default clone clone_from into try_into borrow borrow_mut to_owned type_id";
@@ -118,64 +121,6 @@ pub fn snake(name: &str, fallback: &str) -> String {
     styled(name, fallback, str::to_snake_case)
 }
 
-pub fn type_word(program: &Program, ty: &Type) -> String {
-    match ty {
-        Type::Pointer(pointer) => type_word(program, &pointer.pointee),
-        Type::Array(element, length) => format!("{}_{length}", type_word(program, element)),
-        Type::Record(record) => program[*record].declaration.name.clone(),
-        Type::Function(_) => "fn".into(),
-        Type::Void => "void".into(),
-        _ => primitive(ty).to_string(),
-    }
-}
-
-fn template_words(program: &Program, declaration: &Declaration) -> String {
-    let words = declaration.template_arguments.iter().map(|argument| match argument {
-        TemplateArgument::Type(ty) => type_word(program, ty),
-        TemplateArgument::Value(value) => value.to_string().replace('-', "minus_"),
-        TemplateArgument::Name(name) => name.clone(),
-    });
-    // Upper camel case would run `f32` and `2` together.
-    let joint = |before: &str, word: &str| match before.ends_with(char::is_numeric)
-        && word.starts_with(char::is_numeric)
-    {
-        true => 'x',
-        false => '_',
-    };
-    words.reduce(|before, word| format!("{before}{}{word}", joint(&before, &word))).unwrap_or_default()
-}
-
-/// An item to name: what it would like to be called, and ever longer ways to tell it from others.
-struct Wish<G> {
-    group: G,
-    stem: String,
-    scope: String,
-    details: [String; 2],
-}
-
-/// Adds to a name only the details in which it differs from its namesakes.
-fn distinguish<G: Clone + Eq + Hash>(wishes: &[Wish<G>]) -> Vec<String> {
-    let mut names: Vec<String> = wishes.iter().map(|wish| wish.stem.clone()).collect();
-    for step in 0..3 {
-        let detail =
-            |wish: &Wish<G>| if step == 0 { wish.scope.clone() } else { wish.details[step - 1].clone() };
-        let mut seen: HashMap<(G, String), BTreeSet<String>> = HashMap::new();
-        for (wish, name) in wishes.iter().zip(&names) {
-            seen.entry((wish.group.clone(), name.clone())).or_default().insert(detail(wish));
-        }
-        for (wish, name) in wishes.iter().zip(&mut names) {
-            if seen[&(wish.group.clone(), name.clone())].len() > 1 {
-                *name = if step == 0 {
-                    format!("{}_{name}", detail(wish))
-                } else {
-                    format!("{name}_{}", detail(wish))
-                };
-            }
-        }
-    }
-    names
-}
-
 impl Names {
     pub fn of(program: &Program, restored: &Restored) -> Names {
         let generics = &restored.generics;
@@ -202,11 +147,12 @@ impl Names {
             restored.is_printed(program, item)
                 && !matches!(item, Item::Function(id) if restored.traits.contains_key(&id))
         };
-        let wish = |item: Item, stem: String, details| Wish {
+        let wish = |item: Item, stem: String, type_words| Wish {
             group: (is_named(item), None),
             stem,
             scope: item.declaration(program).scope.last().cloned().unwrap_or_default(),
-            details: [template_words(program, item.declaration(program)), details],
+            template_words: template_words(program, item.declaration(program)),
+            type_words,
         };
         let name = |scope: &mut Scope, item: Item, text: String| Name {
             text: if is_named(item) { scope.claim(&text) } else { text },
@@ -216,7 +162,7 @@ impl Names {
         let ids = (0..program.records.len()).map(RecordId);
         let wishes: Vec<_> = ids
             .clone()
-            .map(|id| wish(Item::Record(id), program[id].declaration.name.clone(), String::new()))
+            .map(|id| wish(Item::Record(id), program[id].declaration.name.clone(), Vec::new()))
             .collect();
         let records = ids.clone().zip(distinguish(&wishes)).map(|(id, text)| {
             name(&mut scope, Item::Record(id), styled(&text, "anonymous", str::to_upper_camel_case))
@@ -237,7 +183,11 @@ impl Names {
 
         let ids = (0..program.globals.len()).map(GlobalId);
         let wishes = ids.clone().map(|id| {
-            wish(Item::Global(id), program[id].declaration.name.clone(), type_word(program, &program[id].ty))
+            wish(
+                Item::Global(id),
+                program[id].declaration.name.clone(),
+                vec![type_word(program, &program[id].ty)],
+            )
         });
         let globals = ids.zip(distinguish(&wishes.collect::<Vec<_>>())).map(|(id, text)| {
             let text = match program[id].storage {
@@ -257,13 +207,12 @@ impl Names {
             let parameters =
                 function.parameters.iter().skip(usize::from(matches!(function.role, Role::Method(_))));
             let words: Vec<_> =
-                parameters.take(4).map(|&parameter| type_word(program, &function[parameter].ty)).collect();
-            let mut wish = wish(Item::Function(id), stem, words.join("_"));
+                parameters.take(6).map(|&parameter| type_word(program, &function[parameter].ty)).collect();
+            let mut wish = wish(Item::Function(id), stem, words);
             wish.group.1 = class(id);
             // The instances of a generic struct share the names of its methods.
             if let Some(record) = owner(program, function).filter(|&record| Some(record) != wish.group.1) {
-                wish.details[0] =
-                    format!("{}_{}", template_words(program, &program[record].declaration), wish.details[0]);
+                wish.template_words.splice(0..0, template_words(program, &program[record].declaration));
             }
             wish
         });
@@ -277,6 +226,7 @@ impl Names {
                 None => &mut scope,
             };
             let method = restored.traits.get(&id).map(|implementation| implementation.of.names().1);
+            let method = method.or(restored.destroyers.contains(&id).then(|| "destroy".into()));
             name(scope, Item::Function(id), method.unwrap_or_else(|| snake(&text, "function")))
         });
         let functions: Vec<Name> = functions.collect();

@@ -78,9 +78,18 @@ impl Module<'_> {
             .map(|body| quote!(fn copy(source: Ptr<Self>) -> Self #body));
         let take = call(record.move_constructor, quote!(source), false)
             .map(|body| quote!(fn take(source: PtrMut<Self>) -> Self #body));
-        let destroy = call(record.destructor, quote!(this), false)
-            .map(|body| quote!(fn destroy(this: PtrMut<Self>) #body));
+        let destroyer = record.destructor.filter(|it| self.analysis.restored.destroyers.contains(it));
+        let destroy = match destroyer {
+            Some(destroyer) => {
+                let comments = self.markers.attribute(&self.program[destroyer].declaration.comments);
+                let method = self.within(&Type::Record(id), || self.function(destroyer, &TokenStream::new()));
+                Some(quote!(#comments #method))
+            }
+            None => call(record.destructor, quote!(this), false)
+                .map(|body| quote!(fn destroy(this: PtrMut<Self>) #body)),
+        };
         let (name, gap) = (self.record_type(id), self.markers.blank());
-        quote!(#gap impl Object for #name { #construct #copy #take #destroy })
+        let attribute = destroyer.map(|destroyer| self.function_attribute(destroyer));
+        quote!(#gap #attribute impl Object for #name { #construct #copy #take #destroy })
     }
 }

@@ -5,6 +5,14 @@ use std::collections::BTreeSet;
 use super::walk::{EachExpr, EachStmt, Visit};
 use crate::ir::*;
 
+/// Whether a library template never looks at the special members of its argument.
+fn only_moves_bytes(mapping: &str) -> bool {
+    mapping.is_empty()
+        || ["cuda_", "Buffer<", "Pinned<", "Managed<", "Result<"]
+            .iter()
+            .any(|start| mapping.starts_with(start))
+}
+
 /// The records that have a destructor, are thrown or caught, or are given to a library template.
 pub fn managed_records(program: &Program) -> BTreeSet<RecordId> {
     let mut records: BTreeSet<RecordId> = (0..program.records.len())
@@ -25,7 +33,9 @@ pub fn managed_records(program: &Program) -> BTreeSet<RecordId> {
         .map(|record| &record.declaration)
         .chain(program.functions.iter().map(|function| &function.declaration));
     for argument in declarations
-        .filter(|declaration| declaration.mapping.is_some())
+        .filter(|declaration| {
+            declaration.mapping.as_deref().is_some_and(|mapping| !only_moves_bytes(mapping))
+        })
         .flat_map(|declaration| &declaration.template_arguments)
     {
         if let TemplateArgument::Type(ty) = argument {

@@ -4,6 +4,7 @@ mod both_passes;
 mod drops;
 pub mod generics;
 pub mod lambdas;
+mod library_calls;
 mod macro_functions;
 mod macro_shape;
 mod struct_literals;
@@ -29,6 +30,8 @@ pub struct Restored {
     pub traits: HashMap<FunctionId, Implementation>,
     /// The structs that are not `Copy`, since Rust drops them.
     pub owners: BTreeSet<RecordId>,
+    /// The destructors that are `Object::destroy` itself.
+    pub destroyers: HashSet<FunctionId>,
     /// The lambdas that are closures, each with its function.
     pub closures: HashMap<RecordId, FunctionId>,
     /// The items that rustc must be told are unused.
@@ -47,6 +50,7 @@ impl Restored {
     pub fn is_printed(&self, program: &Program, item: Item) -> bool {
         let record = match item {
             Item::Record(id) => Some(id),
+            Item::Function(id) if self.destroyers.contains(&id) => return false,
             Item::Function(id) => program[id].role.record(),
             Item::Alias(_) | Item::Global(_) => None,
         };
@@ -64,6 +68,7 @@ pub fn restore_macros(program: &mut Program) {
 pub fn shape_classes(program: &mut Program) {
     struct_literals::run(program);
     lambdas::copy_steady_captures(program);
+    library_calls::run(program);
 }
 
 /// Runs last, once it is known where variables live: instances only merge if theirs live alike.
@@ -80,5 +85,6 @@ pub fn finish(
     traits.extend(drops::implementations(program, &owners));
     let closures = lambdas::closures(program, devices, placement, &generics);
     let unused = usage::run(program, &generics);
-    Restored { generics, traits, owners, closures, unused }
+    let destroyers = traits::destroyers(program, devices, &generics, &owners);
+    Restored { generics, traits, owners, destroyers, closures, unused }
 }

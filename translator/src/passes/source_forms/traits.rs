@@ -1,9 +1,10 @@
 //! Finds the operators and constructors that can be the methods of Rust's traits.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::generics::Generics;
 use crate::ir::*;
+use crate::passes::devices::Devices;
 use crate::passes::placement::{Holding, Placement};
 use crate::passes::query::{as_local, needs_destroy, referent};
 use crate::passes::walk::{EachExpr, Visit, rewrite_code};
@@ -172,6 +173,35 @@ pub fn run(
     let found: HashMap<_, _> = found.into_iter().collect();
     derive_inequality(program, placement, &found);
     found
+}
+
+/// The host destructors of objects in memory whose bodies can stand in the struct's `impl Object`.
+pub fn destroyers(
+    program: &Program,
+    devices: &Devices,
+    generics: &Generics,
+    owners: &BTreeSet<RecordId>,
+) -> HashSet<FunctionId> {
+    let namesakes = program
+        .functions
+        .iter()
+        .filter(|it| it.declaration.name.trim_matches('_').eq_ignore_ascii_case("destroy"));
+    let hidden: HashSet<RecordId> =
+        namesakes.filter_map(|it| it.role.record()).map(|it| generics.printed_record(it)).collect();
+    let destroyer = |id: RecordId| {
+        let Record { declaration, destructor, .. } = &program[id];
+        destructor.filter(|&it| {
+            declaration.mapping.is_none()
+                && program[it].body.is_some()
+                && program[it].declaration.at.file == declaration.at.file
+                && generics.is_closed(id)
+                && generics.of_function(it).is_none()
+                && !(devices.runs(it)
+                    || owners.contains(&id)
+                    || hidden.contains(&generics.printed_record(id)))
+        })
+    };
+    (0..program.records.len()).map(RecordId).filter_map(destroyer).collect()
 }
 
 /// Rust's `!=` is the opposite of `==`, so an `operator!=` that says just that need not be there.

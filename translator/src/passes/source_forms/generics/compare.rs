@@ -10,7 +10,7 @@ use super::typing::is_number;
 use crate::ir::*;
 use crate::passes::constant;
 use crate::passes::likeness::{Renumber, declared, text_of};
-use crate::passes::query::cast;
+use crate::passes::query::{assigned_place, cast};
 use crate::passes::walk::*;
 
 impl Merger<'_> {
@@ -25,6 +25,7 @@ impl Merger<'_> {
         let order: Vec<LocalId> = function.parameters.iter().copied().chain(declared(&body)).collect();
         let mut text =
             format!("{:?}{}", self.substituted(&function.result, binding), function.parameters.len());
+        text += &self.placement.returns_vector(placed_like).to_string();
         let mut numbers = vec![LocalId(usize::MAX); function.locals.len()];
         for (number, &id) in order.iter().enumerate() {
             let Local { ty, kind, .. } = &function.locals[id.0];
@@ -88,7 +89,12 @@ impl VisitMut for Normal<'_, '_> {
             matches!(&expr.kind, ExprKind::Cast(inner) if is_parameter(&inner.ty) || is_parameter(&expr.ty));
         walk_expr_mut(self, expr);
         let (merger, binding) = (&mut *self.merger, self.binding);
-        expr.ty = merger.substituted(&expr.ty, binding);
+        // By now nothing uses the value of an assignment.
+        let has_value = match &expr.kind {
+            ExprKind::Sequence(_, value) => value.ty != Type::Void,
+            _ => assigned_place(expr).is_none(),
+        };
+        expr.ty = if has_value { merger.substituted(&expr.ty, binding) } else { Type::Void };
         match &mut expr.kind {
             ExprKind::Global(id) if merger.program.origins.is_parameter(&merger.program[*id].declaration) => {
                 let name = &merger.program[*id].declaration.name;
@@ -99,6 +105,13 @@ impl VisitMut for Normal<'_, '_> {
                 expr.kind = ExprKind::Int(expr.ty.wrap(value.unwrap_or_default()), Radix::Decimal);
             }
             ExprKind::SizeOf(ty, size) => (*ty, *size) = (merger.substituted(ty, binding), 0),
+            // An integer is never a NaN, which is all that `Fixed` is there for.
+            ExprKind::Call(callee, arguments)
+                if merger.program[*callee].declaration.mapping.as_deref() == Some("Fixed($0)")
+                    && matches!(&arguments[0].kind, ExprKind::Cast(inner) if matches!(inner.ty, Type::Int(_))) =>
+            {
+                *expr = take(&mut arguments[0])
+            }
             ExprKind::Call(callee, arguments) => {
                 if merger.program[*callee].declaration.mapping.as_deref().is_some_and(prints_floats) {
                     let singles = arguments.iter_mut().filter(|argument| argument.ty == Type::F32);

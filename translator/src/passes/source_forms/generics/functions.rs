@@ -2,16 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::parameters::{arguments_for, other_arguments};
+use super::parameters::{arguments_for, as_lengths, other_arguments};
 use super::substitution::Binding;
 use super::typing::Generic;
-use super::{Instance, Merger, Parameter, ParameterKind, families, grouped};
+use super::{Instance, MOST_MODELS, Merger, Parameter, ParameterKind, families, grouped};
 use crate::ir::*;
 use crate::passes::query::evaluate;
 use crate::passes::walk::{EachExpr, Visit};
-
-/// How many instances of a group are tried as its model.
-const MOST_MODELS: usize = 3;
 
 /// A generic function and the instances that it stands for.
 struct Plan {
@@ -100,13 +97,11 @@ impl Merger<'_> {
         let tests: [&dyn Fn(&Parameter) -> bool; 5] =
             [&|_| true, &|it| is_constant(it) || is_number(it), &is_constant, &is_number, &|_| false];
         let mut sets: Vec<Vec<Parameter>> = Vec::new();
-        for test in tests {
+        let choices = [as_lengths(&own, &lists), own];
+        for (test, own) in tests.iter().flat_map(|test| choices.iter().rev().map(move |own| (test, own))) {
             let set: Vec<Parameter> =
                 shared.iter().chain(own.iter().filter(|it| test(it))).cloned().collect();
-            let is_known = |known: &Vec<Parameter>| {
-                known.iter().map(|it| it.position).eq(set.iter().map(|it| it.position))
-            };
-            if !set.is_empty() && !sets.iter().any(is_known) {
+            if !set.is_empty() && !sets.contains(&set) {
                 sets.push(set);
             }
         }

@@ -17,12 +17,24 @@ const REAL_FUNCTIONS: &str =
 const HOLDERS: [&str; 5] = ["Buffer<$C0>", "Pinned<$C0>", "Managed<$C0>", "Vec<$C0>", "Result<$C0>"];
 
 /// Placeholders that only stand in forms which move elements around.
-const ELEMENT_PLACEHOLDERS: [&str; 9] =
-    ["$to", "$from", "$items", "$changed", "$typed", "$suffixed", "$Path", "$work", "$enqueue"];
+const ELEMENT_PLACEHOLDERS: [&str; 7] = ["$to", "$from", "$items", "$changed", "$Path", "$work", "$enqueue"];
 
 /// Other forms that do.
-const MOVING_FORMS: [&str; 6] =
-    ["$0?", "$0.or_exit()", "$0.ptr_mut()", "drop($0)", "$0.copy_from(&$1)", "std::mem::swap($out0, $out1)"];
+const MOVING_FORMS: [&str; 13] = [
+    "$0?",
+    "$0.or_exit()",
+    "$0.ptr_mut()",
+    "drop($0)",
+    "$0.copy_from(&$1)",
+    "std::mem::swap($out0, $out1)",
+    "Ok($typed0)",
+    "vec![$suffixed0; $len1]",
+    "[$suffixed0; $len1]",
+    "Vec::<$type0>::new()",
+    "$0.fill_bytes($typed1)",
+    "/* each */ $0",
+    "$typed0",
+];
 
 /// What a function on numbers asks of their type, and the position of the one argument that has it;
 /// none if all that are of one type have it.
@@ -146,14 +158,15 @@ impl Typing<'_, '_> {
     ) -> Option<FunctionId> {
         let Function { declaration, role, .. } = &self.merger.program[id];
         let mapping = declaration.mapping.clone().unwrap_or_default();
-        let is_moving =
-            ELEMENT_PLACEHOLDERS.iter().any(|it| mapping.contains(it)) || MOVING_FORMS.contains(&&*mapping);
+        let is_moving = ELEMENT_PLACEHOLDERS.iter().any(|it| mapping.contains(it))
+            || MOVING_FORMS.contains(&&*mapping)
+            || MOVING_FORMS.contains(&mapping.trim_end_matches('?'));
         let is_vector = |record: RecordId| {
             self.merger.program[record].declaration.mapping.as_deref() == Some("Vector<$C0>")
         };
         let function = if role.record().is_some_and(is_vector) {
             self.vector_member(id, arguments, hint)
-        } else if declaration.name.is_empty() && is_moving {
+        } else if declaration.name.is_empty() && is_moving && !mapping.starts_with("sort_") {
             self.moving_form(id, &mapping, arguments, hint)?
         } else if prints_floats(&mapping) {
             self.printing(id, arguments)

@@ -27,8 +27,11 @@ use crate::passes::placement::Placement;
 /// Array lengths from here on stand for const parameters.
 const FIRST_PARAMETER_LENGTH: u64 = 0x7fff_0000_0000_0000;
 
+/// How many instances of a template are tried as the model of its generic.
+const MOST_MODELS: usize = 3;
+
 /// A parameter of a generic item.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
     /// Its name in Rust.
     pub name: String,
@@ -123,7 +126,8 @@ impl Generics {
         self.lengths.get(usize::try_from(length.checked_sub(FIRST_PARAMETER_LENGTH)?).ok()?)
     }
 
-    fn parameter_name(&self, ty: &Type) -> Option<&String> {
+    /// The name of a type that is a parameter.
+    pub fn parameter_name(&self, ty: &Type) -> Option<&String> {
         if let Type::Record(id) = ty { self.type_parameters.get(id) } else { None }
     }
 }

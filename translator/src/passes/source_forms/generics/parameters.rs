@@ -66,9 +66,8 @@ impl Merger<'_> {
                 _ if written_dimensions(template).any(is_computed_with) => continue,
                 None if all(&is_plain_type) => (ParameterKind::Type, written.to_upper_camel_case(), "Type"),
                 Some(ty) if all(&|argument| matches!(argument, TemplateArgument::Value(_))) => {
-                    let is_length = self.naming.lengths.contains(written)
-                        && *ty != Type::Bool
-                        && all(&|argument| matches!(argument, TemplateArgument::Value(0..=0x7fff_ffff)));
+                    let is_length =
+                        self.naming.lengths.contains(written) && *ty != Type::Bool && all(&is_length);
                     let kind =
                         if is_length { ParameterKind::Length } else { ParameterKind::Value(ty.clone()) };
                     (kind, written.to_shouty_snake_case(), "_VALUE")
@@ -90,6 +89,23 @@ impl Merger<'_> {
         }
         parameters
     }
+}
+
+/// The same parameters with each that could be a `usize` as one, as a length that is handed on must be.
+pub fn as_lengths(parameters: &[Parameter], lists: &[Vec<TemplateArgument>]) -> Vec<Parameter> {
+    let mut parameters = parameters.to_vec();
+    for Parameter { kind, position, .. } in &mut parameters {
+        if matches!(kind, ParameterKind::Value(Type::Int(_)))
+            && lists.iter().all(|list| is_length(&list[*position]))
+        {
+            *kind = ParameterKind::Length;
+        }
+    }
+    parameters
+}
+
+fn is_length(argument: &TemplateArgument) -> bool {
+    matches!(argument, TemplateArgument::Value(0..=0x7fff_ffff))
 }
 
 /// The arguments that an instance gives some parameters. Clang writes every value as a signed one.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::parameters::{arguments_for, other_arguments, words};
+use super::parameters::{arguments_for, as_lengths, other_arguments, words};
 use super::substitution::Binding;
-use super::{Instance, Merger, Parameter, ParameterKind, families, grouped};
+use super::{Instance, MOST_MODELS, Merger, Parameter, ParameterKind, families, grouped};
 use crate::ir::*;
 use crate::passes::query::alignment;
 
@@ -55,10 +55,14 @@ impl Merger<'_> {
             |id: RecordId| other_arguments(&parameters, &self.program[id].declaration.template_arguments);
         let groups = grouped(family, key).into_iter().filter(|group| group.len() > 1 || family.len() == 1);
         let groups: Vec<_> = groups.filter(|_| !parameters.is_empty()).collect();
-        let mut any_merged = false;
+        let (choices, mut any_merged) = ([as_lengths(&parameters, &lists), parameters], false);
         for group in groups {
+            let mut tries = choices
+                .iter()
+                .rev()
+                .flat_map(|choice| group.iter().take(MOST_MODELS).map(move |&model| (choice, model)));
             any_merged |=
-                group.iter().any(|&model| self.merge_like(model, &group, &template, &parameters).is_some());
+                tries.any(|(choice, model)| self.merge_like(model, &group, &template, choice).is_some());
         }
         any_merged
     }

@@ -79,7 +79,7 @@ impl Speller<'_, '_> {
                 let zero = self.constant(format!("{name}::ZERO"), &value.ty, at);
                 Expr::new(ExprKind::Binary(BinaryOp::Ne, Box::new(value), Box::new(zero)), Type::Bool, at)
             }
-            (_, None, _) => self.form("$0.convert::<$R>()", vec![value], ty, at),
+            (_, None, _) => self.form("$R::of($0)", vec![value], ty, at),
             (_, Some(name), kind) => {
                 let number = match *kind {
                     ExprKind::Int(value, _) => Some(value as f64),

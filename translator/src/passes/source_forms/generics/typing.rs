@@ -71,7 +71,9 @@ impl Merger<'_> {
             _ => {
                 let text =
                     template.written_types.get(name).and_then(|texts| texts.get(turn).or(texts.last()))?;
-                let is_inferred = words(text).any(|word| matches!(word, "auto" | "decltype"));
+                // A function without a result may have been given its out-parameter as one.
+                let is_inferred =
+                    text.trim() == "void" || words(text).any(|word| matches!(word, "auto" | "decltype"));
                 (!is_inferred).then(|| self.as_written(ty, text, &binding))
             }
         };
@@ -388,7 +390,7 @@ impl Typing<'_, '_> {
             }
             Assign(place, value) => {
                 self.infer(place, None).and_then(|()| self.check(value, &place.ty, true))?;
-                if original == Type::Void { Type::Void } else { place.ty.clone() }
+                original.clone()
             }
             Update(update) => {
                 let crate::ir::Update { place, op, value, computed_in, .. } = &mut **update;
@@ -399,7 +401,7 @@ impl Typing<'_, '_> {
                     _ => self.check(value, &place.ty, true)?,
                 }
                 *computed_in = place.ty.clone();
-                if original == Type::Void { Type::Void } else { place.ty.clone() }
+                original.clone()
             }
             Conditional(condition, then, otherwise) if then.ty == original && otherwise.ty == original => {
                 self.keep(condition).and(self.infer(then, hint)).and(self.infer(otherwise, hint))?;
