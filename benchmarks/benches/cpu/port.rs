@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use crate::{Measurement, Result};
 
-/// Translates and builds it as a user would, and gives the program.
+/// Translates and builds it with default settings, and gives the program.
 pub fn build() -> Result<PathBuf> {
     let here = Path::new(env!("CARGO_MANIFEST_DIR"));
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
@@ -13,7 +13,10 @@ pub fn build() -> Result<PathBuf> {
     if port.exists() {
         std::fs::remove_dir_all(&port)?;
     }
-    let mut translate = Command::new(here.join("../scripts/cuport"));
+    // Like `scripts/cuport`, but a debug build of the translator is ready much sooner.
+    let mut translate = Command::new("bash");
+    translate.args(["-ec", r#"root=$PWD; . scripts/setup.sh; need_clang; exec "$@""#, "bash", env!("CARGO")]);
+    translate.args(["run", "-p", "cuport-translator", "--bin", "cuport", "--"]).current_dir(here.join(".."));
     translate.arg("translate").arg(here.join("kernels.cu")).arg("--out").arg(&port);
     output(translate.arg("--runtime").arg(here.join("../runtime")))?;
     let mut build = Command::new(env!("CARGO"));

@@ -41,7 +41,7 @@ macro_rules! atomics {
     ($($doc:literal, $bound:ident, |$old:pat_param, $value:ident| $new:expr, { $($name:ident $cuda:literal)* })*) => {$($(
         #[doc = $doc]
         #[intrinsic($cuda, yields, helper = AS_UNSIGNED)]
-        #[inline]
+        #[inline(always)]
         #[track_caller]
         pub fn $name<T: $bound>(target: PtrMut<T>, $value: T) -> T {
             update(target, stringify!($old) != "_", |$old| $new)
@@ -96,7 +96,7 @@ macro_rules! counters {
     ($($doc:literal, |$old:ident, $limit:ident| $new:expr, { $($name:ident $cuda:literal)* })*) => {$($(
         #[doc = $doc]
         #[intrinsic($cuda, yields)]
-        #[inline]
+        #[inline(always)]
         #[track_caller]
         pub fn $name(target: PtrMut<u32>, $limit: u32) -> u32 {
             update(target, true, |$old| $new)
@@ -123,7 +123,7 @@ macro_rules! compare_and_swap {
     ($($name:ident, $bound:ident, $cuda:literal;)*) => {$(
         /// Replaces the target if it holds what is expected.
         #[intrinsic($cuda, yields, helper = AS_UNSIGNED)]
-        #[inline]
+        #[inline(always)]
         #[track_caller]
         pub fn $name<T: $bound>(target: PtrMut<T>, expected: T, value: T) -> T {
             update(target, true, |old| if old.word_bits() == expected.word_bits() { value } else { old })

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::thread::{Collective, LANES, Site, Wait, lanes_of};
+use super::thread::{LANES, Site, Wait, lanes_of};
 
 /// How long lanes are held back for the rest of the warp, which may be spinning for them.
 const PATIENCE: u32 = 1024;
@@ -20,7 +20,12 @@ pub(super) struct Warp {
     /// The fiber of each waiting lane.
     pub fibers: [u16; LANES],
     pub replies: [u32; LANES],
-    waits: [Wait; LANES],
+    /// For each lane at a warp operation, its kind and mask as one number, and what it brought.
+    operations: [u64; LANES],
+    values: [u64; LANES],
+    /// For each converging lane, where it is, and whether it may be spinning.
+    sites: [Option<Site>; LANES],
+    may_spin: u32,
     impatience: u32,
 }
 
@@ -32,7 +37,10 @@ impl Warp {
         converging: 0,
         fibers: [0; LANES],
         replies: [0; LANES],
-        waits: [Wait::Idle; LANES],
+        operations: [0; LANES],
+        values: [0; LANES],
+        sites: [None; LANES],
+        may_spin: 0,
         impatience: 0,
     };
 
@@ -48,13 +56,18 @@ impl Warp {
         let mask = match wait {
             Wait::Idle | Wait::Turn => &mut self.ready,
             Wait::Barrier { .. } => &mut self.at_barrier,
-            Wait::Lanes { .. } => &mut self.at_collective,
-            Wait::Converge { .. } => &mut self.converging,
+            Wait::Lanes { kind, mask, value } => {
+                (self.operations[lane], self.values[lane]) =
+                    ((kind as u64) << LANES | u64::from(mask), value);
+                &mut self.at_collective
+            }
+            Wait::Converge { site, may_spin } => {
+                self.sites[lane] = Some(site);
+                self.may_spin = self.may_spin & !(1 << lane) | u32::from(may_spin) << lane;
+                &mut self.converging
+            }
         };
         *mask |= 1 << lane;
-        if !matches!(wait, Wait::Barrier { .. }) {
-            self.waits[lane] = wait;
-        }
     }
 
     /// Makes lanes ready with a reply.
@@ -72,15 +85,14 @@ impl Warp {
     pub fn complete_collectives(&mut self, exchanged: &[Cell<u64>; LANES], parked: impl Fn() -> u32) -> bool {
         let before = self.at_collective;
         while let Some(group) = self.complete_group(&parked) {
-            for lane in lanes_of(group) {
-                if let Wait::Lanes { value, .. } = self.waits[lane] {
-                    exchanged[lane].set(value);
-                }
-            }
             self.at_collective &= !group;
             self.release(group, group);
         }
-        self.at_collective != before
+        let has_completed = self.at_collective != before;
+        if has_completed {
+            exchanged.iter().zip(self.values).for_each(|(exchanged, value)| exchanged.set(value));
+        }
+        has_completed
     }
 
     /// Lanes that wait at one operation and lack no live lane of its mask. `parked` gives the lanes that are
@@ -89,9 +101,15 @@ impl Warp {
         let mut candidates = self.at_collective;
         let live = self.ready | self.at_barrier | self.at_collective | self.converging;
         while let Some(first) = lanes_of(candidates).next() {
-            let operation = self.operation(first);
-            let group = self.lanes_where(candidates, |lane| self.operation(lane) == operation);
-            let missing = operation.map_or(u32::MAX, |(_, mask)| mask & !group);
+            let operation = self.operations[first];
+            let all_agree =
+                self.operations.iter().fold(0, |differences, other| differences | other ^ operation) == 0;
+            let group = if all_agree {
+                candidates
+            } else {
+                self.lanes_where(candidates, |lane| self.operations[lane] == operation)
+            };
+            let missing = operation as u32 & !group;
             if missing == 0 || missing & live == 0 && missing & parked() == 0 {
                 return Some(group);
             }
@@ -105,12 +123,12 @@ impl Warp {
     pub fn converge(&mut self) {
         let mut left = self.converging;
         let Some(first) = self.earliest(left) else { return };
-        let may_spin = matches!(self.waits[first], Wait::Converge { may_spin: true, .. });
+        let may_spin = self.may_spin >> first & 1 == 1;
         self.impatience += if may_spin { SPIN_STEP } else { 1 };
         let mut next = Some(first);
         while let Some(first) = next {
-            let site = self.site(first);
-            let group = self.lanes_where(left, |lane| match (self.site(lane), site) {
+            let site = self.sites[first];
+            let group = self.lanes_where(left, |lane| match (self.sites[lane], site) {
                 (Some(a), Some(b)) => is_same_site(a, b),
                 _ => true,
             });
@@ -125,25 +143,11 @@ impl Warp {
     }
 
     fn earliest(&self, lanes: u32) -> Option<usize> {
-        lanes_of(lanes).min_by_key(|&lane| self.site(lane).map(|site| (site.line(), site.column())))
+        lanes_of(lanes).min_by_key(|&lane| self.sites[lane].map(|site| (site.line(), site.column())))
     }
 
     fn lanes_where(&self, lanes: u32, test: impl Fn(usize) -> bool) -> u32 {
         lanes_of(lanes).fold(0, |mask, lane| mask | u32::from(test(lane)) << lane)
-    }
-
-    fn operation(&self, lane: usize) -> Option<(Collective, u32)> {
-        match self.waits[lane] {
-            Wait::Lanes { kind, mask, .. } => Some((kind, mask)),
-            _ => None,
-        }
-    }
-
-    fn site(&self, lane: usize) -> Option<Site> {
-        match self.waits[lane] {
-            Wait::Converge { site, .. } => Some(site),
-            _ => None,
-        }
     }
 }
 

@@ -78,6 +78,11 @@ fn the_gpu_computes_what_the_cpu_does() {
     assert_same_as(&[("CUPORT_DEVICE", "cpu")]);
 }
 
+#[test]
+fn the_tiers_of_the_cpu_agree() {
+    assert_same_as(&[("CUPORT_DEVICE", "cpu"), ("CUPORT_CPU_TIER", "fibers")]);
+}
+
 /// The CPU makes every check, so it shows a proof to be wrong.
 #[test]
 fn an_access_that_is_proved_never_faults() {

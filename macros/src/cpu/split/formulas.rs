@@ -4,10 +4,12 @@
 //! is the same for a whole run of threads.
 
 use syn::visit::{self, Visit};
-use syn::{BinOp, Block, Expr, Lit, Local, Member, Type, UnOp};
+use syn::visit_mut::VisitMut;
+use syn::{BinOp, Block, Expr, Lit, Local, Member, Stmt, Type, UnOp};
 
 use super::choice::expression;
 use super::summary::called_name;
+use super::versions::{Versions, reassigned};
 use super::{Kernel, Source, lone_binding};
 use crate::support::{bare, bare_type, is_primitive, last_name};
 
@@ -71,6 +73,10 @@ impl Formula {
         self.spread == Spread::Same
     }
 
+    pub fn is_repeatable(self) -> bool {
+        self.is_typed && self.cost <= MAX_COST
+    }
+
     /// The same with one more operation, which does not keep a rise.
     fn scrambled(self) -> Formula {
         let spread = if self.is_same() { Spread::Same } else { Spread::Other };
@@ -98,24 +104,28 @@ pub(super) fn integer(expr: &Expr) -> Option<u128> {
 }
 
 impl Kernel {
-    pub(super) fn find_formulas(&mut self, body: &Block) {
+    pub(super) fn find_formulas(&mut self, body: &mut Block) {
         struct Find<'a>(&'a mut Kernel);
-        impl Visit<'_> for Find<'_> {
-            fn visit_local(&mut self, local: &Local) {
-                visit::visit_local(self, local);
-                self.0.study(local);
-            }
-
-            fn visit_block(&mut self, block: &Block) {
-                for (position, statement) in block.stmts.iter().enumerate() {
+        impl VisitMut for Find<'_> {
+            fn visit_block_mut(&mut self, block: &mut Block) {
+                let mut versions = Versions::of(self.0, block);
+                for position in 0..block.stmts.len() {
+                    let (before, [statement, ..]) = block.stmts.split_at_mut(position) else { return };
+                    let declared = versions.before(self.0, statement);
                     if let Some(repeat) = expression(statement) {
-                        self.0.find_common_counter(repeat, &block.stmts[..position]);
+                        self.0.find_common_counter(repeat, before);
                     }
-                    self.visit_stmt(statement);
+                    self.visit_stmt_mut(statement);
+                    if let Stmt::Local(local) = statement {
+                        self.0.study(local);
+                        if declared.is_some_and(|first| versions.after(self.0, first, local)) {
+                            self.0.study(local);
+                        }
+                    }
                 }
             }
         }
-        Find(self).visit_block(body);
+        Find(self).visit_block_mut(body);
     }
 
     fn study(&mut self, local: &Local) {
@@ -139,14 +149,18 @@ impl Kernel {
         let Some(variable) = self.variables.get_mut(&binding.ident.to_string()) else { return };
         variable.is_array = matches!(bare(value), Expr::Repeat(_) | Expr::Array(_))
             || matches!(ty.map(bare_type), Some(Type::Array(_)));
+        // A parameter's value is not written out, and is known already.
+        let formula = if matches!(value, Expr::Verbatim(_)) { variable.start } else { formula };
+        let is_annotated = ty.is_some_and(|ty| is_primitive(&type_name(ty)));
+        let formula =
+            formula.map(|formula| Formula { is_typed: formula.is_typed || is_annotated, ..formula });
         variable.start = formula;
         let Some(formula) = formula.filter(|formula| !variable.is_mutable && formula.cost <= MAX_COST) else {
             return;
         };
-        let is_typed = formula.is_typed || ty.is_some_and(|ty| is_primitive(&type_name(ty)));
         // A copy that stands beside the only use is inferred like the original.
-        if is_typed || variable.mentions == 1 {
-            variable.formula = Some(Formula { is_typed, ..formula });
+        if formula.is_typed || variable.mentions == 1 {
+            variable.formula = Some(formula);
             variable.source = Source::Again(Box::new(local.clone()));
         }
     }
@@ -241,6 +255,20 @@ impl Kernel {
                 self.formula(&unary.expr).filter(|value| value.kind == Kind::Number).map(Formula::scrambled)
             }
             Expr::Binary(binary) => self.binary(binary),
+            other if let Some((old, value)) = reassigned(other) => {
+                let (old, value) = (self.formula(old)?, self.formula(value)?);
+                // Wherever it is computed again, the old value is too.
+                let (can_fault, is_per_round) =
+                    (old.can_fault || value.can_fault, old.is_per_round || value.is_per_round);
+                let is_at_hand = old.spread <= value.spread;
+                is_at_hand.then_some(Formula {
+                    is_typed: true,
+                    can_fault,
+                    is_per_round,
+                    cost: old.cost + value.cost,
+                    ..value
+                })
+            }
             _ => None,
         }
     }

@@ -7,7 +7,7 @@
 //! | Stage | Job |
 //! |---|---|
 //! | `names`, `hoisting` | give each variable a name of its own; move out what a worker does once |
-//! | `formulas` | find the variables that follow from the thread's index and the arguments |
+//! | `formulas`, `versions` | find the variables that follow from the thread's index and the arguments |
 //! | `choice`, `lockstep` | decide where to cut |
 //! | `sections`, `liveness` | cut, and find what crosses each cut |
 //! | `rows`, `print` | hoist checks, and write the code |
@@ -28,6 +28,7 @@ mod print;
 mod rows;
 mod sections;
 mod summary;
+mod versions;
 
 use std::collections::HashMap;
 
@@ -91,7 +92,7 @@ fn in_sections(
     kernel.hoist_items(&mut body)?;
     kernel.name_variables(parameters, &mut body)?;
     kernel.hoist_shared(&mut body);
-    kernel.find_formulas(&body);
+    kernel.find_formulas(&mut body);
     let split = kernel.is_worth_cutting(&body).then(|| kernel.cut(body.clone())).flatten();
     Some(match split.and_then(|mut sections| Some((kernel.crossings(&mut sections)?, sections))) {
         Some((crossings, sections)) => kernel.print_split(sections, &crossings, slots, whole),

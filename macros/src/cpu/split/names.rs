@@ -141,7 +141,7 @@ impl Namer<'_> {
         let variable = self.kernel.variables.get_mut(&binding.ident.to_string())?;
         (variable.is_host_closure, variable.is_tied_down) = (*is_closure, *is_closure);
         match &statement {
-            _ if variable.is_mutable => {}
+            _ if variable.is_mutable => variable.start = (!is_closure).then(|| Formula::of_parameter(ty)),
             syn::Stmt::Local(local) if *is_closure => {
                 variable.source = Source::Again(Box::new(local.clone()))
             }

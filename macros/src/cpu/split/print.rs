@@ -8,7 +8,7 @@ use syn::{Block, Expr, ExprForLoop, ExprWhile, Ident, Stmt};
 
 use super::liveness::{Crossings, Role};
 use super::plan::Plan;
-use super::rows::{call, dereferenced};
+use super::rows::{self, call, dereferenced};
 use super::sections::{Destination, Section, Sections, block, statement, visit_jumps};
 use super::summary::{INDICES, Summary, bound_names, called_name};
 use super::{Kernel, Output, Source, Variable, binding, declaration, names};
@@ -110,7 +110,7 @@ impl Kernel {
     }
 
     /// Rewrites statements that have `__position` in scope.
-    fn for_cpu(&self, stmts: Vec<Stmt>) -> TokenStream {
+    pub(super) fn for_cpu(&self, stmts: Vec<Stmt>) -> TokenStream {
         struct Indices<'a>(&'a Kernel);
         impl VisitMut for Indices<'_> {
             fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
@@ -178,6 +178,7 @@ impl Kernel {
         let in_lockstep = form == Form::Round;
         let outcome = if form == Form::Section { code!(::cuport::cpu::split::State) } else { code!(()) };
         let (rows, mentioned) = self.take_rows(&mut body, summary, in_lockstep);
+        let only_reads = in_lockstep && rows::only_reads(summary);
         first.append(&mut body);
         let (body, inline) = (finish(self.for_cpu(first)), inline());
         if rows.is_empty() {
@@ -188,14 +189,14 @@ impl Kernel {
         let Imports { per_run: mut elements, mut per_thread, .. } =
             self.imports(&mentioned, &BTreeSet::new());
         elements.append(&mut per_thread);
-        let (bracket_token, elems) = (Default::default(), rows.iter().map(|row| row.element()).collect());
+        let (bracket_token, elems) = (Default::default(), rows.iter().map(|row| row.element(self)).collect());
         elements
             .push(Stmt::Expr(Expr::Array(syn::ExprArray { attrs: Vec::new(), bracket_token, elems }), None));
         let elements = self.for_cpu(elements);
         code! {{
             #[allow(warnings, clippy::all, clippy::pedantic)]
             let __elements = ::cuport::cpu::split::elements(#inline |__position| { #elements });
-            __run.each_with_rows::<_, #outcome>(__elements, #inline |__position, __rows| { #body })
+            __run.each_with_rows::<_, #only_reads, #outcome>(__elements, #inline |__position, __rows| { #body })
         }}
     }
 }

@@ -8,29 +8,46 @@ use syn::{Expr, Stmt};
 
 use super::Kernel;
 use super::formulas::{Formula, Kind, Spread};
-use super::summary::Summary;
+use super::summary::{Summary, root, steps};
 use crate::support::take;
 
 /// A section with rows is compiled twice, with and without its checks. In a larger one they weigh little.
 const MAX_SIZE: usize = 300;
 const MAX_ROWS: usize = 16;
 
-/// `pointer[index]`, where the pointer is the same for a run and the index rises by `slope`.
+/// Copying rows pays where the threads' work on them is short.
+const MAX_SIZE_FOR_COPIES: usize = 80;
+
+/// Whether code with rows may read copies of them.
+pub(super) fn only_reads(summary: &Summary) -> bool {
+    !summary.stores && summary.size <= MAX_SIZE_FOR_COPIES
+}
+
 #[derive(PartialEq)]
-pub(super) struct Row {
-    pointer: Expr,
-    index: Expr,
-    slope: usize,
+pub(super) enum Row {
+    /// `pointer[index]`, where the pointer is the same for a run and the index rises by `slope`.
+    Pointer { pointer: Expr, index: Expr, slope: usize },
+    /// `variable[i][j]`, where the last index rises and the others are the same.
+    Shared { variable: Expr, indexes: Vec<Expr> },
 }
 
 impl Row {
     /// Its `Element` for the thread at `__position`.
-    pub fn element(&self) -> Expr {
-        let Row { pointer, index, slope } = self;
-        call(
-            code!(::cuport::cpu::split::element),
-            [Expr::Verbatim(code!(&#pointer)), index.clone(), Expr::Verbatim(code!(#slope))],
-        )
+    pub fn element(&self, kernel: &Kernel) -> Expr {
+        Expr::Verbatim(match self {
+            Row::Pointer { pointer, index, slope } => {
+                let index = kernel.value_for_cpu(index);
+                code!(::cuport::cpu::split::element(&#pointer, #index, #slope))
+            }
+            Row::Shared { variable, indexes } => {
+                let inner = |outer, index| {
+                    let index = kernel.value_for_cpu(index);
+                    code!(::cuport::cpu::split::inner(#outer, #index))
+                };
+                let cell = indexes.iter().fold(code!(::core::option::Option::Some(&*#variable)), inner);
+                code!(::cuport::cpu::split::element_of_array(#cell))
+            }
+        })
     }
 }
 
@@ -61,6 +78,10 @@ fn dereferenced_at(span: Span, expr: Expr) -> Expr {
 }
 
 impl Kernel {
+    fn value_for_cpu(&self, value: &Expr) -> TokenStream {
+        self.for_cpu(vec![Stmt::Expr(value.clone(), None)])
+    }
+
     /// Makes the accesses go through `__rows`. Gives the rows, and the variables that they depend on.
     pub(super) fn take_rows(
         &self,
@@ -68,7 +89,9 @@ impl Kernel {
         summary: &Summary,
         in_lockstep: bool,
     ) -> (Vec<Row>, BTreeSet<String>) {
-        let mut finder = Finder { kernel: self, in_lockstep, rows: Vec::new(), mentioned: BTreeSet::new() };
+        let takes_shared = in_lockstep && only_reads(summary);
+        let mut finder =
+            Finder { kernel: self, in_lockstep, takes_shared, rows: Vec::new(), mentioned: BTreeSet::new() };
         if summary.size <= MAX_SIZE && !summary.has_loop && !summary.has_closure && !summary.has_unknown_call
         {
             statements.iter_mut().for_each(|statement| finder.visit_stmt_mut(statement));
@@ -80,6 +103,8 @@ impl Kernel {
 struct Finder<'a> {
     kernel: &'a Kernel,
     in_lockstep: bool,
+    /// A shared array's check is too cheap to hoist, unless that allows a copy.
+    takes_shared: bool,
     rows: Vec<Row>,
     mentioned: BTreeSet<String>,
 }
@@ -92,22 +117,34 @@ impl Finder<'_> {
             .filter(|formula| !formula.can_fault && (self.in_lockstep || !formula.is_per_round))
     }
 
-    fn row(&mut self, element: &syn::ExprIndex) -> Option<usize> {
-        self.kernel.variable(&element.expr)?;
-        self.early(&element.expr).filter(|pointer| pointer.kind == Kind::Pointer && pointer.is_same())?;
+    fn row(&self, place: &Expr) -> Option<Row> {
+        let Expr::Index(element) = place else { return None };
         let index = self.early(&element.index).filter(|index| index.spread <= Spread::Rising)?;
-        let row = Row {
-            pointer: (*element.expr).clone(),
-            index: (*element.index).clone(),
-            slope: usize::from(!index.is_same()),
-        };
+        let start =
+            self.kernel.variable(root(place)).and(self.early(root(place))).filter(|start| start.is_same())?;
+        if start.kind == Kind::Pointer && self.kernel.variable(&element.expr).is_some() {
+            let slope = usize::from(!index.is_same());
+            return Some(Row::Pointer {
+                pointer: (*element.expr).clone(),
+                index: (*element.index).clone(),
+                slope,
+            });
+        }
+        let mut indexes = vec![(*element.index).clone()];
+        for step in steps(&element.expr).filter(|step| !matches!(step, Expr::Path(_))) {
+            let Expr::Index(outer) = step else { return None };
+            self.early(&outer.index).filter(|index| index.is_same())?;
+            indexes.insert(0, (*outer.index).clone());
+        }
+        (self.takes_shared && start.kind == Kind::Shared && !index.is_same())
+            .then(|| Row::Shared { variable: root(place).clone(), indexes })
+    }
+
+    fn number(&mut self, place: &Expr) -> Option<usize> {
+        let row = self.row(place)?;
         self.rows.iter().position(|known| *known == row).or_else(|| {
             (self.rows.len() < MAX_ROWS).then(|| {
-                self.mentioned.extend(
-                    [&row.pointer, &row.index]
-                        .into_iter()
-                        .flat_map(|part| self.kernel.summary_of(part).mentioned),
-                );
+                self.mentioned.extend(self.kernel.summary_of(place).mentioned);
                 self.rows.push(row);
                 self.rows.len() - 1
             })
@@ -120,13 +157,22 @@ impl VisitMut for Finder<'_> {
     fn visit_expr_raw_addr_mut(&mut self, _: &mut syn::ExprRawAddr) {}
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        if let Expr::Index(element) = expr
-            && let Some(row) = self.row(element)
+        if let Some(number) = self.number(expr)
+            && let Expr::Index(element) = expr
         {
-            let (row, pointer) = (Literal::usize_unsuffixed(row), &element.expr);
-            let pointer = Expr::Verbatim(code!(&#pointer));
-            // Safe, since the row's ends are elements of this variable, which is the same for the whole run.
-            let known = Expr::Verbatim(code!(unsafe { __rows.known(#row, __position) }));
+            // Safe, since the row's ends are elements of one pointer or array, which is the same for the whole run.
+            let row = Literal::usize_unsuffixed(number);
+            let known = code!(unsafe { __rows.known(#row, __position) });
+            if let Row::Shared { variable, indexes } = &self.rows[number] {
+                let indexes = indexes.iter().map(|index| self.kernel.value_for_cpu(index));
+                *expr = dereferenced(Expr::Verbatim(code!((match (#known).cell() {
+                    ::core::option::Option::Some(__cell) => __cell,
+                    _ => &#variable #([::cuport::lang::places::device_index(#indexes)])*,
+                }))));
+                return;
+            }
+            let pointer = &element.expr;
+            let (pointer, known) = (Expr::Verbatim(code!(&#pointer)), Expr::Verbatim(known));
             // The call and the `*` stand where the brackets did, so that reports have the user's line.
             let (span, index) = (element.bracket_token.span.join(), take(&mut element.index));
             let mut cell =

@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{Expr, Pat, Stmt, UnOp};
 
 use super::formulas::{Kind, is_constant};
-use super::{Kernel, names};
+use super::{Kernel, Variable, names};
 use crate::cpu::places::base;
 use crate::cpu::receivers::is_value_method;
 use crate::operators::Operator;
@@ -66,6 +66,8 @@ pub(super) struct Summary {
     pub has_jump: bool,
     pub has_continue: bool,
     pub has_closure: bool,
+    /// Whether it has a closure or a reference.
+    pub borrows: bool,
     pub prints: bool,
     /// Whether it calls anything but quiet functions.
     pub has_unknown_call: bool,
@@ -154,7 +156,12 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn change(&mut self, place: &Expr) {
         let variable = self.kernel.variable(root(place)).filter(|variable| variable.is_mutable);
-        if let Some(variable) = variable.filter(|_| !is_dereferenced(place)) {
+        let is_through_pointer = |variable: &Variable| {
+            base(place).is_some() && variable.start.is_some_and(|start| start.kind == Kind::Pointer)
+        };
+        if let Some(variable) =
+            variable.filter(|variable| !is_dereferenced(place) && !is_through_pointer(variable))
+        {
             self.summary.changed.insert(variable.name.to_string());
         }
     }
@@ -205,6 +212,7 @@ impl Visit<'_> for Reader<'_> {
 
     fn visit_expr(&mut self, expr: &Expr) {
         self.summary.size += 1;
+        self.summary.borrows |= matches!(expr, Expr::Closure(_) | Expr::Reference(_));
         match expr {
             Expr::Path(_) => {
                 let Some(variable) = self.kernel.variable(expr) else { return };

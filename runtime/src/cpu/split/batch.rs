@@ -4,6 +4,7 @@
 
 use std::cell::Cell;
 
+use super::snapshot::{Snapshot, WIDTH};
 use super::{Element, Rows, State};
 use crate::Dim3;
 use crate::builtins::{self, Uint3};
@@ -104,7 +105,12 @@ impl Run<'_> {
     /// Takes each thread through `code`.
     #[inline(always)]
     pub fn each<const IS_WATCHFUL: bool, O: Outcome>(self, code: impl Fn(Position) -> O) {
-        let mut step = 0;
+        self.each_from::<IS_WATCHFUL, O>(0, code);
+    }
+
+    /// The same from the thread at `step` on, which must be in the run.
+    #[inline(always)]
+    fn each_from<const IS_WATCHFUL: bool, O: Outcome>(self, mut step: usize, code: impl Fn(Position) -> O) {
         loop {
             let position = self.at(step);
             self.culprit.0.set(position.idx);
@@ -127,8 +133,10 @@ impl Run<'_> {
     }
 
     /// Takes each thread through `code`, without its checks of `elements` if they are in reach for all.
+    ///
+    /// `ONLY_READS` says that `code` writes to no memory, so that it may be given copies of the elements.
     #[inline(always)]
-    pub fn each_with_rows<const N: usize, O: Outcome>(
+    pub fn each_with_rows<const N: usize, const ONLY_READS: bool, O: Outcome>(
         self,
         elements: impl Fn(Position) -> [Element; N],
         code: impl Fn(Position, Rows<N>) -> O,
@@ -138,10 +146,16 @@ impl Run<'_> {
             false => None,
         };
         match rows {
-            Some(rows) => self.each::<false, O>(
-                #[inline(always)]
-                |position| code(position, rows),
-            ),
+            Some(rows) => {
+                let step = if ONLY_READS { self.each_in_snapshots(rows, &code) } else { 0 };
+                if step < self.len {
+                    self.each_from::<false, O>(
+                        step,
+                        #[inline(always)]
+                        |position| code(position, rows),
+                    );
+                }
+            }
             None => self.each::<false, O>(
                 #[inline(always)]
                 |position| {
@@ -152,6 +166,34 @@ impl Run<'_> {
                 },
             ),
         }
+    }
+
+    /// Takes as many threads through `code` as fill whole snapshots, and gives their number.
+    #[inline(always)]
+    fn each_in_snapshots<const N: usize, O: Outcome>(
+        self,
+        rows: Rows<N>,
+        code: &impl Fn(Position, Rows<N>) -> O,
+    ) -> usize {
+        let Some(rows) = rows.0 else { return 0 };
+        let mut step = 0;
+        while Snapshot::suits(&rows) && step + WIDTH <= self.len {
+            // SAFETY: the rows suit, and have been checked for the whole run.
+            let (snapshot, mut lane) = (unsafe { Snapshot::take(&rows, step) }, 0);
+            while lane < WIDTH {
+                let position = self.at(step + lane);
+                self.culprit.0.set(position.idx);
+                snapshot.with_rows(
+                    lane,
+                    #[inline(always)]
+                    |rows| (*code)(position, rows).record(self.states, position),
+                );
+                lane += 1;
+            }
+            step += WIDTH;
+        }
+        self.culprit.0.set(self.first.idx);
+        step
     }
 
     /// Gives every thread the same next state.

@@ -7,11 +7,12 @@
 mod batch;
 mod columns;
 mod rows;
+mod snapshot;
 pub(crate) mod tiers;
 
 pub use batch::{Batch, Position, Run};
 pub use columns::{Column, Keeper, Storage, ThreadKeeper};
-pub use rows::{Element, Known, Rows, cell, element, elements};
+pub use rows::{Element, Known, Rows, cell, element, element_of_array, elements, inner};
 
 pub use super::worker::Worker;
 use crate::describe::syntax::SlotId;

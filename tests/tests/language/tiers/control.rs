@@ -135,6 +135,23 @@ tier_test!(agree_in_loops, fn an_inner_loop_in_lockstep(input, output, rank, thr
     output[own] = total ^ scale.to_bits();
 });
 
+tier_test!(agree_in_loops, fn lockstep_reads_copies_of_rows(input, output, rank, threads, own) {
+    let tile: Shared<[[u64; 64]; 9]> = shared();
+    let x = thread_idx().x;
+    for row in 0..9 {
+        if rank < block_dim().x {
+            tile[row][x] = u64::from(input[own + row]) << 20;
+        }
+    }
+    sync_threads();
+    let (mut wide, mut narrow) = (1u64, 0u32);
+    for k in 0..9 {
+        wide = wide * 3 + tile[k][x];
+        narrow ^= input[k * 100 + own] + k;
+    }
+    output[own] = (wide >> 16) as u32 + narrow;
+});
+
 tier_test!(agree_in_loops, fn lockstep_reads_what_the_thread_has_just_written(input, output, rank, threads, own) {
     for offset in (0..2048).stride(256) {
         output[offset + own] = input[own] + offset;

@@ -61,6 +61,29 @@ tier_test!(agree_in_loops, fn types_are_inferred_across_barriers(input, output, 
     output[own] = late ^ (sum * 7.0) as u32 ^ (count + 1u64) as u32;
 });
 
+tier_test!(agree_in_loops, fn a_name_that_is_used_again(input, output, rank, threads, own) {
+    let (mut index, mut place) = (own, output);
+    let mut wide = own as u64;
+    let mut source = input + 1;
+    let mut cursor = thread_idx().x;
+    let first = source[cursor];
+    cursor += 7;
+    source += block_idx().x;
+    wide = 1 << 40;
+    sync_threads();
+    cursor -= 2;
+    let second = source[cursor] + (wide >> 39) as u32;
+    cursor = input[own] % 9;
+    if rank % 2 == 0 {
+        cursor += 1;
+    }
+    sync_threads();
+    cursor = cursor * 2;
+    index += 1;
+    place += 1;
+    place[index] = first ^ second ^ cursor;
+});
+
 tier_test!(agree_in_loops, fn arrays_structs_and_pointers_change_in_place(input, output, rank, threads, own) {
     let mut tile = [[rank; 3]; 2];
     let mut pair = Pair { low: 1, high: 2 };
