@@ -116,6 +116,9 @@ impl Versions {
         kernel.spellings.insert(name.to_string(), spelling);
         kernel.add_variable(name.clone(), is_mutable);
         *next = declaration_of(binding(&name, is_mutable), value);
+        if let Stmt::Local(local) = next {
+            local.attrs.push(syn::parse_quote!(#[allow(unused_variables)]));
+        }
         self.renamed.insert(first.clone(), name);
         Some(first)
     }

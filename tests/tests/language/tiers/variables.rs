@@ -66,7 +66,7 @@ tier_test!(agree_in_loops, fn a_name_that_is_used_again(input, output, rank, thr
     let mut wide = own as u64;
     let mut source = input + 1;
     let mut cursor = thread_idx().x;
-    let first = source[cursor];
+    let first = source[cursor] + wide as u32;
     cursor += 7;
     source += block_idx().x;
     wide = 1 << 40;
