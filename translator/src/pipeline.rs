@@ -143,13 +143,18 @@ impl Pipeline<'_> {
         self.extension.prepare(&mut program)?;
         self.request.mappings.rename(&mut program, found);
         let with_bytes = |file: emit::File| (file.path, file.text.into_bytes());
-        let mut files: Files = emit::emit(program, options)?.into_iter().map(with_bytes).collect();
+        let printed = emit::emit(program, options)?;
+        let lines = (emit::TABLE_NAME.into(), emit::table(&printed));
+        let mut files: Files = printed.into_iter().map(with_bytes).chain([lines]).collect();
         self.extension.finish(&mut files)?;
         kept::write_launchers(&units, &mut files)?;
 
         let rust = files.extract_if(.., |path, _| path.extension().is_some_and(|it| it == "rs"));
-        let with_text =
-            |(path, bytes): (_, Vec<u8>)| emit::File { path, text: String::from_utf8_lossy(&bytes).into() };
+        let with_text = |(path, bytes): (_, Vec<u8>)| emit::File {
+            path,
+            text: String::from_utf8_lossy(&bytes).into(),
+            starts: Default::default(),
+        };
         let mut rust: Vec<emit::File> = rust.map(with_text).collect();
         notes.extend(emit::rustfmt(&mut rust).err());
         files.extend(rust.into_iter().map(with_bytes));

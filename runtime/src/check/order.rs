@@ -83,7 +83,6 @@ impl Order {
     /// The clock of a stream that is being given something: an operation, a record or a wait.
     pub fn advance(&mut self, name: StreamName) -> &mut Clock {
         let mut earlier = self.host.clone();
-        earlier.join(&self.signalled);
         self.lanes.values().filter(|lane| name.follows(lane.name)).for_each(|lane| earlier.join(&lane.clock));
         let new = || Lane { name, clock: Clock::default(), unfinished: VecDeque::new() };
         let clock = &mut self.lanes.entry(name.id).or_insert_with(new).clock;

@@ -134,6 +134,7 @@ fn token_len(text: &str) -> usize {
 }
 
 /// For some lines of a Rust file, by number, the CUDA file and line of the statement that starts there.
+/// Line 0 says that it is not known.
 pub type Starts = BTreeMap<u32, (String, u32)>;
 
 /// The table for the files of one program.
@@ -185,7 +186,11 @@ pub fn look_up(table: &str, source: &str) -> BTreeMap<u32, String> {
         }
         for (line, position) in lines {
             origins.extend(
-                starts.range(..=position).next_back().map(|(_, (file, at))| (line, format!("{file}:{at}"))),
+                starts
+                    .range(..=position)
+                    .next_back()
+                    .filter(|(_, (_, at))| *at != "0")
+                    .map(|(_, (file, at))| (line, format!("{file}:{at}"))),
             );
         }
     }

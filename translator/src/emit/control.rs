@@ -325,7 +325,7 @@ fn entered_at(variable: &Ident, parts: impl Iterator<Item = TokenStream>) -> Tok
 
 /// The statement of an arm that needs no braces, since its value is `()`.
 fn only_expression(program: &Program, arm: &[Stmt], contents: &TokenStream) -> Option<TokenStream> {
-    let mut tokens: Vec<_> = contents.clone().into_iter().collect();
+    let mut tokens = super::origins::without_mark(contents);
     tokens.pop().filter(|last| last.to_string() == ";")?;
     let code: TokenStream = tokens.into_iter().collect();
     // A library call may give a value that C's does not, and an annotation belongs on a statement.

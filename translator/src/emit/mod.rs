@@ -21,6 +21,7 @@ mod local_names;
 mod loops;
 mod names;
 mod operators;
+mod origins;
 mod place;
 mod ranges;
 mod record;
@@ -42,6 +43,7 @@ use crate::ir::{FileId, Location, Program, RecordId};
 use crate::passes::{self, Analysis};
 use format::Markers;
 use names::{Name, Names};
+pub use origins::{TABLE_NAME, table};
 pub use rustfmt::{RUSTFMT_SETTINGS, rustfmt};
 
 /// What nvcc's flags change in a port.
@@ -60,6 +62,8 @@ pub struct File {
     pub path: PathBuf,
     /// Its contents.
     pub text: String,
+    /// Where its statements came from.
+    pub starts: cuport::origins::Starts,
 }
 
 /// The Rust files of a program, or every place that Rust cannot express.
@@ -89,7 +93,10 @@ pub fn emit(mut program: Program, options: &Options) -> Result<Vec<File>, Vec<Di
         };
         let path = PathBuf::from(format!("{stem}.rs"));
         match module.markers.format(tokens) {
-            Ok(text) => file = Some(File { path, text }),
+            Ok(text) => {
+                let (text, starts) = module.unmark(&text);
+                file = Some(File { path, text, starts });
+            }
             Err(error) => {
                 let source =
                     names.modules[index].files.first().map_or(path, |&file| program[file].path.clone());

@@ -62,6 +62,8 @@ impl Body<'_> {
                 TokenStream::new()
             }
         };
+        let code =
+            if matches!(stmt.kind, StmtKind::Block(_)) { code } else { self.module.marked(stmt.at, code) };
         self.module.markers.around(&stmt.comments, code)
     }
 
@@ -73,7 +75,8 @@ impl Body<'_> {
         ending: Ending,
     ) -> TokenStream {
         let contents = |block: &Block| self.ended(&block.statements, &block.closing_comments, ending);
-        let (condition, then) = (self.condition(condition), contents(then));
+        let (condition, then) =
+            (self.condition(condition), self.module.marked_above(condition.at, contents(then)));
         let otherwise = otherwise.map(|block| match &block.statements[..] {
             [Stmt { kind: StmtKind::If(condition, then, otherwise), comments, .. }]
                 if comments.before.is_empty()

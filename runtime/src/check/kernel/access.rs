@@ -367,7 +367,8 @@ impl Access<'_> {
     fn each_stamps(&self, is_write: bool, mut visit: impl FnMut(&Stamps, bool)) {
         let Some(Some(shadow)) = self.view.region.shadow.get() else { return };
         for word in 0..self.len.div_ceil(4) {
-            let (all, is_wider) = shadow.stamps(self.offset + 4 * word, self.len.min(4), is_write);
+            let (all, is_wider) =
+                shadow.stamps(self.offset + 4 * word, self.len.min(4), is_write || self.is_shared);
             all.iter().for_each(|stamps| visit(stamps, is_wider));
         }
     }

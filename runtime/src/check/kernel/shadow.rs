@@ -30,9 +30,9 @@ impl Shadow {
     }
 
     /// The stamps of up to 4 bytes within one word, and whether they are those of other bytes too.
-    pub(super) fn stamps(&self, offset: usize, len: usize, is_write: bool) -> (&[Stamps], bool) {
+    pub(super) fn stamps(&self, offset: usize, len: usize, may_split: bool) -> (&[Stamps], bool) {
         let word = &self.words[offset / 4];
-        if word[0].load(Acquire) != SPLIT && (len == 4 || !is_write) {
+        if word[0].load(Acquire) != SPLIT && (len == 4 || !may_split) {
             return (std::slice::from_ref(word), len < 4);
         }
         let Some(bytes) = self.bytes.get_or_init(|| zeroed(self.words.len() * 4)) else {
