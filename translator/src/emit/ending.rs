@@ -6,6 +6,7 @@ use quote::quote;
 use super::control::jumps_back;
 use super::function::Body;
 use crate::ir::*;
+use crate::passes::placement::Holding;
 use crate::passes::query::{Exits, as_local, ends};
 use crate::passes::shape::flow::falls_through;
 
@@ -89,6 +90,11 @@ impl Body<'_> {
     /// The contents of a block. Nothing may follow a value, so the last comments go above it.
     pub fn ended(&self, list: &[Stmt], closing: &[String], ending: Ending) -> TokenStream {
         let has_labels = list.iter().any(|stmt| matches!(stmt.kind, StmtKind::Label(_)));
+        if let Some(shorter) =
+            self.without_idle_return(list).filter(|_| ending == Ending::Result && !has_labels)
+        {
+            return self.ended(&shorter, closing, ending);
+        }
         let is_outside =
             |last: &Stmt| !has_labels || matches!(last.kind, StmtKind::Return(_)) && !jumps_back(list);
         let last = split_last(list).filter(|parts| ending != Ending::Plain && is_outside(parts.1));
@@ -110,6 +116,29 @@ impl Body<'_> {
             .markers
             .around(&Comments { before, after: None, ..last.comments }, TokenStream::new());
         quote!(#rest #comments #remarks #closing #value)
+    }
+
+    /// A list without its last `return`, if that is never reached or only names the variable before it.
+    fn without_idle_return(&self, list: &[Stmt]) -> Option<Vec<Stmt>> {
+        let (rest @ [.., before], last @ Stmt { kind: StmtKind::Return(Some(result)), .. }, []) =
+            split_last(list)?
+        else {
+            return None;
+        };
+        let kind = match &before.kind {
+            _ if ends(self.module.program, rest) => before.kind.clone(),
+            StmtKind::Let(local, Some(value))
+                if as_local(result) == Some(*local)
+                    && self.holding(*local) == Holding::Plain
+                    && matches!(self.function()[*local].kind, LocalKind::Variable | LocalKind::Result) =>
+            {
+                StmtKind::Return(Some(value.clone()))
+            }
+            _ => return None,
+        };
+        let mut joined = Stmt { kind, at: before.at, comments: before.comments.clone() };
+        joined.comments.before.extend(last.comments.before.iter().chain(&last.comments.after).cloned());
+        Some(rest[..rest.len() - 1].iter().cloned().chain([joined]).collect())
     }
 
     /// A statement as the value of its block, if it gives one.

@@ -167,6 +167,8 @@ impl Module<'_> {
             ExprKind::Call(function, _) => (self.function_path(function), false),
             _ => (Body::outside_functions(self).typed(value, &global.ty).tokens, true),
         });
+        let lints = super::lints::attribute_of_value(global.initializer.as_ref());
+        let visibility = quote!(#lints #visibility);
         let holder = match global.storage {
             Storage::Value => {
                 let value = value.map(|(value, _)| value);

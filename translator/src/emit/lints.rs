@@ -22,6 +22,7 @@ const MOST_PARAMETERS: usize = 7;
 pub fn attributes(function: &Function, body: &TokenStream) -> TokenStream {
     let mut lints = Lints::default();
     lints.add("clippy::too_many_arguments", function.parameters.len() > MOST_PARAMETERS);
+    lints.add("clippy::type_complexity", function.locals.iter().any(|local| is_complex(&local.ty)));
     function.body.iter().for_each(|body| lints.list(&body.statements));
     let (allow, skip) = (lints.attribute(), is_too_nested(body.clone()).then(|| quote!(#[rustfmt::skip])));
     quote!(#allow #skip)
@@ -32,6 +33,18 @@ pub fn attribute_of_value(value: Option<&Expr>) -> Option<TokenStream> {
     let mut lints = Lints::default();
     value.into_iter().for_each(|value| lints.expr(value));
     lints.attribute()
+}
+
+/// The attribute of a struct.
+pub fn attribute_of_record(record: &Record) -> Option<TokenStream> {
+    let mut lints = Lints::default();
+    lints.add("clippy::type_complexity", record.fields.iter().any(|field| is_complex(&field.ty)));
+    lints.attribute()
+}
+
+/// A function pointer that takes a pointer nests three types deep.
+fn is_complex(ty: &Type) -> bool {
+    matches!(ty, Type::Function(signature) if signature.parameters.iter().any(|ty| ty.as_pointer().is_some()))
 }
 
 #[derive(Default)]

@@ -108,7 +108,7 @@ pub fn never_returns(program: &Program, expr: &Expr) -> bool {
     match expr.kind {
         ExprKind::Call(callee, _) => {
             let mapping = program[callee].declaration.mapping.as_deref().unwrap_or_default();
-            matches!(mapping, "exit($0)" | "exit_now($0)" | "abort()" | "unreachable!()")
+            matches!(mapping, "exit($0)" | "exit_now($0)" | "abort()" | "unreachable!()" | "unreachable!()")
                 || mapping.starts_with("uncaught(")
         }
         _ => matches!(expr.kind, ExprKind::Throw(_)),
@@ -123,6 +123,13 @@ fn diverges_at(list: &[Stmt], is_final: &dyn Fn(&Expr) -> bool) -> bool {
         StmtKind::Block(block) => diverges(&block.statements),
         StmtKind::If(_, then, Some(otherwise)) => {
             diverges(&then.statements) && diverges(&otherwise.statements)
+        }
+        StmtKind::Switch(_, Block { statements, .. }) => {
+            let mut arms = statements.split(|stmt| matches!(stmt.kind, StmtKind::Case(_))).skip(1);
+            statements.iter().any(|stmt| matches!(stmt.kind, StmtKind::Case(None)))
+                && !Exits::of(statements).breaks
+                && statements.last().is_some_and(|last| !matches!(last.kind, StmtKind::Case(_)))
+                && arms.all(|arm| arm.is_empty() || diverges(arm))
         }
         StmtKind::Loop(repeat) => repeat.condition.is_none() && !Exits::of(&repeat.body.statements).breaks,
         _ => false,

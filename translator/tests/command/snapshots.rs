@@ -1,6 +1,6 @@
 //! The Rust that small programs become. `cargo insta review` shows a change.
 
-use crate::support::{Scratch, repository};
+use crate::support::{Scratch, repository, stderr};
 
 fn snapshot(name: &str, source: &str) {
     let scratch = Scratch::with(&[("main.cu", source)]);
@@ -104,4 +104,43 @@ done:
 }
 ",
     );
+}
+
+/// Each source of this program is about one rewrite, and the test of the programs runs its port.
+#[test]
+fn shapes() {
+    let (scratch, program) = (Scratch::with(&[]), repository().join("tests/programs/language/shapes"));
+    scratch.translate(&format!("{} --out port", shlex::try_quote(&program.to_string_lossy()).unwrap()), "");
+    for name in ["prints", "loops", "declarations", "expressions", "strings", "clocks"] {
+        insta::assert_snapshot!(name, scratch.read(&format!("port/src/{name}_mod.rs")));
+    }
+    insta::assert_snapshot!("streams", scratch.read("port/src/main.rs"));
+}
+
+#[test]
+fn a_port_is_laid_out_as_rustfmt_would() {
+    // rustfmt would take hours over this polynomial.
+    let horner = (0..20).fold("x".to_owned(), |inner, power| format!("({power}.0123456789 + x * {inner})"));
+    let scratch = Scratch::with(&[
+        (
+            "a/area.cu",
+            "int area(int w, int h) { if (w < 0) return 0; return (w + h) * (w - h) * (w + 2 * h) * (w - 2 * h) * (w + 3 * h) * (w - 3 * h) * (w + 4 * h); }",
+        ),
+        (
+            "a/main.cu",
+            &format!(
+                "int area(int, int);\ndouble f(double x) {{ return {horner}; }}\nint main() {{ return area(f(0), 0); }}"
+            ),
+        ),
+    ]);
+    let is_formatted = |port: &str| {
+        let mut check = std::process::Command::new(env!("CARGO"));
+        check.args(["fmt", "--check"]).current_dir(scratch.path(port)).output().unwrap().status.success()
+    };
+    assert!(!scratch.translate("a --out port", "").contains("rustfmt"));
+    assert!(is_formatted("port"));
+
+    let without = scratch.command("a --out rough").env("RUSTFMT", "absent").output().unwrap();
+    assert!(without.status.success() && stderr(&without).contains("rustfmt did not lay out the port"));
+    assert!(!is_formatted("rough"));
 }

@@ -20,6 +20,8 @@ void expressions() {
     bytes[0] = bytes[0] / 3;
     printf("%d %.1f %d %d %d\n", total, mean, bytes[3 + 0], bytes[1 * 1], bytes[0]);
     printf("%d %d %d %d\n", bytes[2] >= 200, bytes[2] > 255, delta < bytes[1], (unsigned)delta > 100u);
+    unsigned groups = (bytes[2] + 31u) / 32u, wrapped = (step + 400000000u - 1) / 400000000u;
+    printf("%u %u\n", groups, wrapped);
 
     Queue queue = {};
     queue.items[queue.count++] = total * -1;

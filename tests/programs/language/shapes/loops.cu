@@ -31,6 +31,8 @@ void loops() {
 
     std::vector<int> items(3, 5);
     for (int k = 0; k < items.size(); k++) items[k] += k;
+    for (int k = 0; k < items.size(); k++)
+        if (items[k] < 0) break;
     int position = 0;
     while (position < 3) {
         printf("%d ", items[position]);

@@ -4,13 +4,13 @@ use super::expressions::{binary_of, not};
 use super::{has_comments, same};
 use crate::ir::*;
 use crate::passes::effects::Effects;
-use crate::passes::query::{Exits, as_local, assign, needs_destroy, splice};
+use crate::passes::query::{Exits, assign, splice};
 use crate::passes::tidy::can_dissolve;
 use crate::passes::walk::*;
 
 pub fn run(program: &mut Program) {
     let effects = Effects::of(program);
-    each_body(program, |program, id, body| {
+    each_body(program, |_, _, body| {
         RewriteLists(|list| {
             for mut stmt in std::mem::take(list) {
                 match shortened(&mut stmt, &effects) {
@@ -18,7 +18,7 @@ pub fn run(program: &mut Program) {
                     None => list.push(stmt),
                 }
             }
-            return_directly(program, &program[id], list);
+            return_condition(list);
         })
         .list(&mut body.statements);
     });
@@ -69,6 +69,9 @@ fn shortened(stmt: &mut Stmt, effects: &Effects) -> Option<Vec<Stmt>> {
         StmtKind::Switch(selector, body) => {
             return Some(vec![Stmt::new(single_case(selector, body)?, stmt.at)]);
         }
+        StmtKind::Expr(Expr { kind: ExprKind::Assign(place, value), .. }) if same(place, value) => {
+            return Some(Vec::new());
+        }
         StmtKind::Block(block) if can_dissolve(block) && !block.statements.is_empty() => {
             return Some(std::mem::take(&mut block.statements));
         }
@@ -111,29 +114,14 @@ fn conjunction(first: Expr, second: Expr) -> Expr {
     }
 }
 
-/// Joins a list's last `return` with the statement that decides its value.
-fn return_directly(program: &Program, function: &Function, list: &mut Vec<Stmt>) {
-    let [.., before, Stmt { kind: StmtKind::Return(Some(result)), comments, .. }] = &mut list[..] else {
-        return;
-    };
-    let value = match &mut before.kind {
-        StmtKind::Let(local, Some(value))
-            if as_local(result) == Some(*local)
-                && matches!(function[*local].kind, LocalKind::Variable | LocalKind::Result)
-                && value.ty == result.ty
-                && !needs_destroy(program, &value.ty)
-                && !any_expr(value, |part| as_local(part) == Some(*local)) =>
-        {
-            Some(take(value))
-        }
-        StmtKind::If(condition, then, None) => match only(then) {
-            Some(StmtKind::Return(Some(first))) => as_truth(condition, first, result),
-            _ => None,
-        },
-        _ => None,
-    };
-    if value.is_some() {
-        before.kind = StmtKind::Return(value);
+/// Turns `if (c) return true; return false;` into `return c;`.
+fn return_condition(list: &mut Vec<Stmt>) {
+    if let [.., before, Stmt { kind: StmtKind::Return(Some(second)), comments, .. }] = &mut list[..]
+        && let StmtKind::If(condition, then, None) = &mut before.kind
+        && let Some(StmtKind::Return(Some(first))) = only(then)
+        && let Some(value) = as_truth(condition, first, second)
+    {
+        before.kind = StmtKind::Return(Some(value));
         before.comments.before.extend(comments.before.drain(..).chain(comments.after.take()));
         list.pop();
     }

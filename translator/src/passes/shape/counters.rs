@@ -84,6 +84,67 @@ fn test_inside(program: &Program, function: &Function, repeat: &mut Loop) {
     repeat.body.statements.splice(0..0, opening);
 }
 
+/// Gives an `int` counter the 64-bit type of its bound, if it is only ever used as that or as an index.
+pub fn widen(program: &mut Program) {
+    each_body(program, |program, id, body| {
+        // In a kernel, 32 bits are faster.
+        if program[id].space != Space::Host {
+            return;
+        }
+        RewriteLists(|list| {
+            for stmt in list {
+                let Some((counter, ty)) = wider_counter(stmt) else { continue };
+                RewriteExprs(|expr| match &mut expr.kind {
+                    ExprKind::Local(local) if *local == counter => expr.ty = ty.clone(),
+                    ExprKind::Cast(inner) if as_local(inner) == Some(counter) => *expr = take(inner),
+                    ExprKind::Update(step) if as_local(&step.place) == Some(counter) => {
+                        (step.value.ty, step.computed_in, expr.ty) = (ty.clone(), ty.clone(), ty.clone());
+                    }
+                    _ => {}
+                })
+                .stmt(stmt);
+                if let StmtKind::Loop(repeat) = &mut stmt.kind
+                    && let StmtKind::Let(_, Some(start)) = &mut repeat.setup[0].kind
+                {
+                    start.ty = ty.clone();
+                }
+                (program[id][counter].ty, program[id][counter].spelling) = (ty, Spelling::Canonical);
+            }
+        })
+        .list(&mut body.statements);
+    });
+}
+
+fn wider_counter(stmt: &Stmt) -> Option<(LocalId, Type)> {
+    let StmtKind::Loop(repeat) = &stmt.kind else { return None };
+    let [
+        Stmt {
+            kind: StmtKind::Let(counter, Some(Expr { kind: ExprKind::Int(0.., _), ty: Type::I32, .. })),
+            ..
+        },
+    ] = repeat.setup[..]
+    else {
+        return None;
+    };
+    let is_counter = |expr: &Expr| as_local(expr) == Some(counter);
+    let ExprKind::Binary(BinaryOp::Lt, left, _) = &repeat.condition.as_ref()?.kind else { return None };
+    let ExprKind::Update(step) = &repeat.step.as_ref()?.kind else { return None };
+    let rises = is_counter(&step.place)
+        && step.op == BinaryOp::Add
+        && matches!(step.value.kind, ExprKind::Int(1.., _));
+    let is_widened = matches!(&left.kind, ExprKind::Cast(inner) if is_counter(inner))
+        && matches!(left.ty, Type::I64 | Type::U64);
+    (rises && is_widened).then_some(())?;
+    let mut uses = 1;
+    EachExpr(|expr| match &expr.kind {
+        ExprKind::Cast(inner) if expr.ty == left.ty => uses += usize::from(is_counter(inner)),
+        ExprKind::Index(_, index) => uses += usize::from(is_counter(index)),
+        _ => {}
+    })
+    .stmt(stmt);
+    (uses == count_mentions(stmt, counter)).then(|| (counter, left.ty.clone()))
+}
+
 /// Makes a `for` of a `while` that ends by stepping the variable declared just before it.
 pub fn adopt_declarations(program: &mut Program) {
     each_body(program, |program, id, body| {

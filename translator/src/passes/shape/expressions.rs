@@ -121,6 +121,7 @@ fn binary(op: BinaryOp, left: &mut Expr, right: &mut Expr, effects: &Effects) ->
             (**element == *one)
                 .then(|| Expr::new(ExprKind::Int((*length).into(), Radix::Decimal), left.ty.clone(), left.at))
         }
+        (BitAnd, None, Some(mask)) if mask == right.ty.wrap(-1) && right.ty != Type::Bool => Some(take(left)),
         (And, Some(0), _) | (Or, Some(1), _) => Some(take(left)),
         (Add | Sub, ..) if left.ty.as_pointer().is_some() && right.ty.as_pointer().is_none() => {
             unwiden_offset(right);

@@ -279,7 +279,8 @@ pub fn deferred_locals(program: &Program, function: &Function) -> Vec<Option<boo
     let Some(body) = function.body.as_ref().filter(|body| any_stmt(&body.statements, lacks_value)) else {
         return deferred;
     };
-    let mut can_wait = followed_locals(program, function, body);
+    let (followed, mut can_wait) =
+        (followed_locals(program, function, body), vec![true; function.locals.len()]);
     let (reads, writes) =
         (follow(program, function, body, Event::Read), follow(program, function, body, Event::Write));
     // Every write must be a store that no other can follow.
@@ -301,7 +302,11 @@ pub fn deferred_locals(program: &Program, function: &Function) -> Vec<Option<boo
     })
     .list(&body.statements);
     let form = |(index, declared): (usize, Option<bool>)| {
-        declared.filter(|_| can_wait[index] && is_assigned[index]).map(|_| repeated[index] > 0)
+        // Whether a pointer to it needs `mut` is not known here, unless it needs that anyway.
+        let is_number =
+            matches!(function.locals[index].ty, Type::Bool | Type::Int(_) | Type::F32 | Type::F64);
+        let is_known = followed[index] || is_number && repeated[index] > 0;
+        declared.filter(|_| can_wait[index] && is_assigned[index] && is_known).map(|_| repeated[index] > 0)
     };
     deferred.into_iter().enumerate().map(form).collect()
 }

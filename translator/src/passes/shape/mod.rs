@@ -49,6 +49,7 @@ pub fn finish(program: &mut Program, devices: &Devices) {
     late_declarations::run(program);
     branches::run(program);
     counters::adopt_declarations(program);
+    counters::widen(program);
 }
 
 /// For each function, whether only the program's own calls depend on its types.
