@@ -13,6 +13,13 @@ use crate::passes::forms::mapped_call;
 use crate::passes::ownership::heap::LENGTH;
 
 impl Body<'_> {
+    /// The length of a `Vec` or a slice, without its conversion to C's `size_t`.
+    pub fn length_as_usize(&self, value: &Expr) -> Option<Code> {
+        mapped_call(self.module.program, value).filter(|call| call.0 == LENGTH)?;
+        let converted: syn::ExprCast = syn::parse2(self.value(value, Context::Open).tokens).ok()?;
+        Some(Code::postfix(converted.expr.into_token_stream()))
+    }
+
     /// A macro such as `println!`. A value that is just a name goes into the format.
     pub fn formatting_macro(&self, name: &str, arguments: &[Expr]) -> Code {
         let name = ident(&format!("{name}{MACRO_BANG}"));
@@ -32,12 +39,8 @@ impl Body<'_> {
             if let Some(escaped) = bytes.next_if_eq(&b'{') {
                 text.push(escaped);
             } else if let Some(value) = values.next() {
-                let mut code = self.value(value, Context::Open).tokens;
-                if matches!(mapped_call(self.module.program, value), Some((LENGTH, _)))
-                    && let Ok(syn::Expr::Cast(length)) = syn::parse2(code.clone())
-                {
-                    code = length.expr.into_token_stream();
-                }
+                let code =
+                    self.length_as_usize(value).unwrap_or_else(|| self.value(value, Context::Open)).tokens;
                 match syn::parse2::<syn::Ident>(code.clone()) {
                     Ok(name) => text.extend(name.to_string().bytes()),
                     Err(_) => listed.push(code),

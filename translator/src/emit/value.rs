@@ -297,7 +297,7 @@ impl Body<'_> {
                 self.receiver(expr).cast(wide).cast(primitive(to))
             }
             (Type::Bool | Type::Int(_) | Type::F32 | Type::F64, _) if is_number(to) => {
-                self.receiver(expr).cast(primitive(to))
+                self.length_as_usize(expr).unwrap_or_else(|| self.receiver(expr)).cast(primitive(to))
             }
             _ => self.refused(expr.at, "this conversion is not supported"),
         }
