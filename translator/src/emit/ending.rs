@@ -104,6 +104,7 @@ impl Body<'_> {
             let (statements, closing) = (self.statements(list), self.module.markers.lines(closing));
             return quote!(#statements #closing);
         };
+        let value = self.module.marked(last.at, value);
         let (rest, remarks, closing) =
             (self.statements(rest), self.statements(remarks), self.module.markers.lines(closing));
         if ending == Ending::Result && self.function().result == Type::Void {

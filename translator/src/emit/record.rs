@@ -49,7 +49,8 @@ impl Module<'_> {
         let objects = objects.map(|&instance| self.object(instance));
         let parameters = self.parameter_list(generics.record_parameters(id));
         let fields = self.with_named_lengths(quote!(#(#fields),*));
-        quote!(#[derive(Clone, Copy, #derive)] #(#[repr(align(#align))])* #visibility struct #name #parameters { #fields } #(#objects)*)
+        let lints = super::lints::attribute_of_record(record);
+        quote!(#lints #[derive(Clone, Copy, #derive)] #(#[repr(align(#align))])* #visibility struct #name #parameters { #fields } #(#objects)*)
     }
 
     /// The special member functions of a record, if a container, a `Scoped` or an exception needs them.
