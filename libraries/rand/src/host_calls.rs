@@ -37,6 +37,8 @@ struct Settings {
     fills_host_memory: bool,
     seed: u64,
     offset: u64,
+    /// The values, or for XORWOW the pairs, that calls have asked for since the offset.
+    drawn: u64,
     stream: PtrMut<CudaStream>,
     /// A new seed or offset starts another, and work that is already queued keeps the old one.
     sequence: Arc<Mutex<Sequence>>,
@@ -87,6 +89,7 @@ fn create(kind: u32, fills_host_memory: bool) -> Outcome<Handle> {
         fills_host_memory,
         seed: 0,
         offset: 0,
+        drawn: 0,
         stream,
         sequence,
         native,
@@ -118,6 +121,7 @@ fn set(generator: Handle, name: &str, value: u64, restarts: impl FnOnce(&mut Set
     STATUS.of(|| {
         let native = GENERATORS.update(generator.address(), |settings| {
             if restarts(settings) {
+                settings.drawn = 0;
                 settings.sequence =
                     Arc::new(Sequence::new(settings.is_philox, settings.seed, settings.offset).into());
             }
@@ -128,10 +132,16 @@ fn set(generator: Handle, name: &str, value: u64, restarts: impl FnOnce(&mut Set
     })
 }
 
-/// `curandSetPseudoRandomGeneratorSeed`. As in cuRAND, the same seed again changes nothing.
+/// `curandSetPseudoRandomGeneratorSeed`. As in cuRAND, the same seed again changes nothing, and another
+/// keeps the position, of which Philox counts only the fours.
 pub fn curand_set_seed(generator: Handle, seed: u64) -> u32 {
     set(generator, "curandSetPseudoRandomGeneratorSeed", seed, |settings| {
-        std::mem::replace(&mut settings.seed, seed) != seed
+        if std::mem::replace(&mut settings.seed, seed) == seed {
+            return false;
+        }
+        let Settings { is_philox, offset, drawn, .. } = *settings;
+        settings.offset = offset.wrapping_add(if is_philox { (offset % 4 + drawn) / 4 } else { drawn });
+        true
     })
 }
 
@@ -158,6 +168,9 @@ fn generate(
         if distribution.is_paired() && !is_philox && count % 2 == 1 {
             return Err(Failure::Status(LENGTH_NOT_MULTIPLE, "XORWOW gives normal numbers in pairs".into()));
         }
+        let drawn = if distribution.is_paired() && !is_philox { count / 2 } else { count };
+        GENERATORS
+            .update(generator.address(), |settings| settings.drawn = settings.drawn.wrapping_add(drawn))?;
         let fill = move |start: RawPtr| {
             lock(&sequence).generate(distribution, count as usize, |index, value| match shape {
                 Shape::Bits => (PtrMut::<u32>::from_raw(start) + index).write(value as u32),
