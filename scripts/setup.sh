@@ -73,6 +73,19 @@ need_clang() {
     has_clang || fail "clang 19 does not run here; set CUPORT_CLANG to a clang 19 or later"
 }
 
+# Sets `crates` to what cargo can build. Open MPI does not work unpacked, so without root its tests are skipped.
+need_mpi() {
+    crates=(--workspace)
+    has mpicc && has mpirun && return
+    if can_install; then
+        install_packages libopenmpi-dev openmpi-bin libclang-19-dev
+    else
+        say "SKIPPED: the MPI tests need libopenmpi-dev, openmpi-bin and libclang-19-dev"
+        crates+=(--exclude cuport-mpi)
+        export CUPORT_WITHOUT_MPI=1
+    fi
+}
+
 # NVRTC needs no GPU, so the tests compile every kernel with it.
 need_nvrtc() {
     [ -n "${CUPORT_NVRTC:-}" ] && return

@@ -3,6 +3,7 @@
 mod bad_input;
 mod coverage;
 mod devices;
+mod distributed;
 mod front_end;
 mod migration;
 mod output_folder;
