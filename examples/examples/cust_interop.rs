@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use cuport::prelude::*;
+use cust::launch;
 use cust::memory::{CopyDestination, DeviceBuffer};
 use cust::stream::StreamFlags;
 
@@ -43,9 +44,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let slice = unsafe { values.as_cust() }?;
         double(values).on(&ours).launch(1, 4)?;
         // SAFETY: the four threads write the four elements.
-        ours.with_raw(|_| unsafe {
-            cust::launch!(module.increment<<<1, 4, 0, theirs>>>(slice.as_device_ptr()))
-        })??;
+        ours.with_raw(|_| unsafe { launch!(module.increment<<<1, 4, 0, theirs>>>(slice.as_device_ptr())) })??;
         double(values).on(&ours).launch(1, 4)?;
 
         let (seen_by_cuport, mut seen_by_cust) = (values.read()?, [0; 4]);

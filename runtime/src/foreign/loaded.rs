@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 use std::sync::OnceLock;
 
 use super::Call;
-use super::module::missing;
+use super::module::needs_gpu;
 use crate::Dim3;
 use crate::device::DeviceHandle;
 use crate::driver::{CUfunction, CUresult, CUstream, Driver, call};
@@ -27,12 +27,9 @@ pub(crate) struct Ready {
 
 impl Ready {
     pub fn new(call: &Call, device: DeviceHandle) -> Result<Ready> {
-        let gpu = device.0.gpu().ok_or_else(|| call.needs_gpu())?;
+        let gpu = device.0.gpu().ok_or_else(|| needs_gpu(call.name))?;
         let (module, driver) = (call.module.on(device)?, gpu.enter()?);
-        let (symbol, mut function) = (module.symbol(call.name)?, CUfunction::NULL);
-        // SAFETY: the module stays loaded, and the pointers are to live values.
-        unsafe { call!(driver, cuModuleGetFunction(&mut function, module.handle, symbol.as_ptr())) }
-            .map_err(|_| missing(call.name))?;
+        let function = module.function(driver, call.name)?;
         let arguments = call.arguments.clone()?;
         if let Some(sizes) = parameter_sizes(function) {
             let given: Vec<usize> = arguments.iter().map(Vec::len).collect();

@@ -28,7 +28,7 @@ pub use parameters::Parameters;
 
 use crate::Launch;
 use crate::call::{KernelCall, Leaf};
-use crate::error::{Code, Error, Result};
+use crate::error::Result;
 use crate::memory::RawPtr;
 use crate::symbol::Symbol;
 
@@ -88,16 +88,6 @@ pub struct Call {
     /// The pointers among the arguments, whose memory the launch keeps alive.
     pointers: Vec<RawPtr>,
     is_typed: bool,
-}
-
-impl Call {
-    pub(crate) fn needs_gpu(&self) -> Error {
-        let message = format!(
-            "kernel `{}` is CUDA code, which the CPU back end cannot run; use a GPU, or port the kernel",
-            self.name
-        );
-        Error::new(Code::INVALID_DEVICE_FUNCTION, message)
-    }
 }
 
 // SAFETY: it has no description.

@@ -1,13 +1,16 @@
 //! Foreign code, and its way into the driver.
 
 use std::borrow::Cow;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::CString;
 use std::sync::{Arc, Mutex};
 
 use super::Uniform;
+use crate::allocation::Allocation;
 use crate::device::DeviceHandle;
-use crate::driver::{CUmodule, Driver, call};
+use crate::driver::{CUfunction, CUmodule, Driver, call};
 use crate::error::{Code, Error, Result};
+use crate::memory::RawPtr;
 use crate::nvrtc::{self, Extras};
 use crate::schedule::lock;
 
@@ -24,9 +27,11 @@ enum Text {
 }
 
 pub(super) struct Loaded {
-    pub handle: CUmodule,
+    handle: CUmodule,
     /// The linker's name of each that the module lists.
     lowered: Vec<(&'static str, String)>,
+    /// The variables that have been given pointers, by address.
+    variables: Mutex<BTreeMap<u64, Arc<Allocation>>>,
 }
 
 impl Module {
@@ -69,13 +74,31 @@ impl Module {
         compile(source, names, architecture).map(drop)
     }
 
-    /// The address and the size of a `__device__` or `__constant__` variable on the current GPU.
-    pub fn variable(&self, name: &str) -> Result<(u64, usize)> {
+    /// A pointer to the current GPU's copy of a `__device__` or `__constant__` variable.
+    pub fn variable(&self, name: &str) -> Result<RawPtr> {
+        let (loaded, driver) = self.on_current_gpu(name)?;
+        let (address, bytes) = loaded.variable(driver, name)?;
+        let mut variables = lock(&loaded.variables);
+        let allocation = match variables.entry(address) {
+            Entry::Occupied(known) => known.into_mut(),
+            // The module stays loaded, so there is nothing to own.
+            Entry::Vacant(new) => {
+                new.insert(Allocation::adopt(DeviceHandle::current()?.0, address, bytes, Box::new(()))?)
+            }
+        };
+        Ok(allocation.pointer)
+    }
+
+    /// Loads the module on the current GPU, and checks that it has a kernel.
+    pub fn expect_kernel(&self, name: &str) -> Result<()> {
+        let (loaded, driver) = self.on_current_gpu(name)?;
+        loaded.function(driver, name).map(drop)
+    }
+
+    fn on_current_gpu(&self, name: &str) -> Result<(Arc<Loaded>, &'static Driver)> {
         let device = DeviceHandle::current()?;
-        let gpu = device.0.gpu().ok_or_else(|| {
-            Error::new(Code::INVALID_SYMBOL, format!("`{name}` is in CUDA code, which needs a GPU"))
-        })?;
-        self.on(device)?.variable(gpu.enter()?, name)
+        let gpu = device.0.gpu().ok_or_else(|| needs_gpu(name))?;
+        Ok((self.on(device)?, gpu.enter()?))
     }
 
     pub(super) fn on(&self, device: DeviceHandle) -> Result<Arc<Loaded>> {
@@ -101,7 +124,7 @@ impl Module {
         let (driver, mut handle) = (device.0.gpu().ok_or(Code::NO_DEVICE)?.enter()?, CUmodule::NULL);
         // SAFETY: the image is NVRTC's, or the caller of its constructor vouched for it.
         unsafe { call!(driver, cuModuleLoadData(&mut handle, words.as_ptr().cast())) }?;
-        let module = Arc::new(Loaded { handle, lowered });
+        let module = Arc::new(Loaded { handle, lowered, variables: Mutex::default() });
         loaded.push((device, module.clone()));
         Ok(module)
     }
@@ -121,9 +144,17 @@ fn compile(source: &str, names: &[&str], architecture: u32) -> Result<(Vec<u8>, 
 }
 
 impl Loaded {
-    pub fn symbol(&self, name: &str) -> Result<CString> {
+    fn symbol(&self, name: &str) -> Result<CString> {
         let lowered = self.lowered.iter().find(|(listed, _)| *listed == name).map_or(name, |(_, it)| it);
         CString::new(lowered).map_err(|_| missing(name))
+    }
+
+    pub fn function(&self, driver: &Driver, name: &str) -> Result<CUfunction> {
+        let (symbol, mut function) = (self.symbol(name)?, CUfunction::NULL);
+        // SAFETY: the module stays loaded, and the pointers are to live values.
+        unsafe { call!(driver, cuModuleGetFunction(&mut function, self.handle, symbol.as_ptr())) }
+            .map_err(|_| missing(name))?;
+        Ok(function)
     }
 
     pub fn variable(&self, driver: &Driver, name: &str) -> Result<(u64, usize)> {
@@ -135,7 +166,13 @@ impl Loaded {
     }
 }
 
-pub(super) fn missing(name: &str) -> Error {
+pub(super) fn needs_gpu(name: &str) -> Error {
+    let message =
+        format!("`{name}` is CUDA code, which the CPU back end cannot run; use a GPU, or port its source");
+    Error::new(Code::INVALID_DEVICE_FUNCTION, message)
+}
+
+fn missing(name: &str) -> Error {
     let remedy = "a C++ name must be listed with its source, or be given as the linker's name";
     Error::new(Code::SYMBOL_NOT_FOUND, format!("the CUDA module has no `{name}`: {remedy}"))
 }

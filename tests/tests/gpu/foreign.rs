@@ -65,7 +65,7 @@ fn a_launch_runs_on_a_gpu_and_is_refused_on_the_cpu() {
         outcome.unwrap();
         assert_eq!(x.read().unwrap(), [1.5, 1.5, 0.0, 0.0]);
     } else {
-        assert!(outcome.unwrap_err().message().contains("kernel `fill` is CUDA code"));
+        assert!(outcome.unwrap_err().message().contains("`fill` is CUDA code"));
         assert_eq!(x.device_address().unwrap_err().code(), Code::NOT_SUPPORTED);
     }
 }
