@@ -10,7 +10,7 @@ use clap::{Args, Parser};
 pub enum Command {
     /// Say what would port and what would not, by file and function. Writes nothing
     Assess(Assess),
-    /// Translate a CUDA source file or project folder into a Cargo crate
+    /// Translate a CUDA source file or project folder into a Cargo crate, or move a Cargo project to cuport
     #[command(after_help = "Exit status: 0 all is ported; 1 errors, or --check found drift; 2 wrong usage; \
                             3 a partial port; 4 merge conflicts.")]
     Translate(Translate),
@@ -25,7 +25,7 @@ pub enum Command {
 /// What every command that reads a project takes.
 #[derive(Args)]
 pub struct Input {
-    /// A source file, or a folder to search for .cu, .cpp, .cc, .cxx and .c files. A cuport.toml there is read
+    /// A source file, a folder to search for .cu, .cpp, .cc, .cxx and .c files, or a Cargo project. A cuport.toml there is read
     pub input: PathBuf,
 
     /// Take sources and flags from this file [default: the one in INPUT or INPUT/build]
@@ -70,6 +70,10 @@ pub struct Translate {
     /// Where the crate goes: a new or empty folder, or an earlier port, whose edits are kept
     #[arg(short, long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+
+    /// Rewrite a Cargo project where it is
+    #[arg(long, conflicts_with = "out")]
+    pub in_place: bool,
 
     /// Depend on the `runtime` folder of a cuport checkout, instead of carrying a copy in the crate
     #[arg(long, value_name = "DIR")]

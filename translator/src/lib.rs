@@ -29,6 +29,7 @@ mod pipeline;
 mod progress;
 pub mod project;
 pub mod report;
+mod rust;
 mod translate;
 pub mod verify;
 

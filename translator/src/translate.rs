@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::assess::Findings;
 use crate::diagnostic::Diagnostic;
 use crate::embedded;
 use crate::gaps::{self, Gap};
@@ -12,14 +13,15 @@ use crate::parallel::STACK_BYTES;
 use crate::pipeline::Pipeline;
 use crate::progress::Progress;
 use crate::project::{CompileCommands, Project};
+use crate::rust;
 
 /// What to translate, and where to.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Request {
-    /// A source file or a project's folder.
+    /// A source file, a project's folder, or a Cargo project.
     pub input: PathBuf,
-    /// The folder of the crate.
+    /// The folder of the crate. For a Cargo project it may be the project's own.
     pub out: PathBuf,
     /// What the crate depends on.
     pub runtime: Runtime,
@@ -74,7 +76,15 @@ impl Request {
 
     /// Ports the input in memory, or gives every error. It writes nothing.
     pub fn port(&self, notes: &mut Vec<Diagnostic>) -> Result<Translation, Vec<Diagnostic>> {
-        let outcome = on_big_stack(|| self.port_sources(notes));
+        let outcome = on_big_stack(|| match rust::cargo_project(&self.input) {
+            Some(root) => {
+                let mut findings = Findings::default();
+                let outcome = rust::port(self, &root, &mut findings);
+                notes.append(&mut findings.notes);
+                outcome
+            }
+            None => self.port_sources(notes),
+        });
         *notes = sorted(std::mem::take(notes));
         outcome.map_err(sorted)
     }
@@ -93,7 +103,13 @@ impl Request {
     }
 
     fn destination(&self) -> Result<Destination, Diagnostic> {
-        Destination::open(&self.out)
+        if self.is_in_place() { Destination::in_project(&self.out) } else { Destination::open(&self.out) }
+    }
+
+    /// Whether the input is a Cargo project, and the output folder is its own.
+    pub fn is_in_place(&self) -> bool {
+        rust::cargo_project(&self.input)
+            .is_some_and(|root| self.out.canonicalize().is_ok_and(|out| out == root))
     }
 
     pub(crate) fn project(&self, notes: &mut Vec<Diagnostic>) -> Result<Project, Vec<Diagnostic>> {

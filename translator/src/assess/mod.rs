@@ -137,11 +137,27 @@ impl Request {
         let request = Request { partial: true, ..self.clone() };
         on_big_stack(|| {
             let mut findings = Findings::default();
-            let (project, mut gaps) = (request.project(&mut findings.notes)?, Vec::new());
-            let mut pipeline = Pipeline { project: &project, request: &request, extension: &mut () };
-            let errors = pipeline.run(&mut gaps, &mut findings.notes).err().unwrap_or_default();
-            findings.add_sources(&Outlines::of(&project), gaps, errors)?;
-            findings.root = project.root;
+            let errors = match crate::rust::cargo_project(&request.input) {
+                Some(root) => {
+                    findings.root.clone_from(&root);
+                    crate::rust::port(&Request { out: root.clone(), ..request }, &root, &mut findings).err()
+                }
+                None => {
+                    let (project, mut gaps) = (request.project(&mut findings.notes)?, Vec::new());
+                    let mut pipeline = Pipeline { project: &project, request: &request, extension: &mut () };
+                    let errors = pipeline.run(&mut gaps, &mut findings.notes).err();
+                    findings.add_sources(&Outlines::of(&project), gaps);
+                    findings.root = project.root;
+                    errors
+                }
+            };
+            let errors = errors.unwrap_or_default();
+            if errors.iter().any(|error| !error.file.is_file()) {
+                return Err(errors);
+            }
+            // Rust that lacks a counterpart hides nothing.
+            findings.is_incomplete = errors.iter().any(|error| error.code().number != "E401");
+            findings.problems.extend(errors);
             Ok(findings.assessment())
         })
     }
@@ -149,17 +165,8 @@ impl Request {
 
 impl Findings {
     /// Adds the functions of C++ sources, and what a partial port of them met.
-    pub fn add_sources(
-        &mut self,
-        outlines: &Outlines,
-        gaps: Vec<Gap>,
-        errors: Vec<Diagnostic>,
-    ) -> Result<(), Vec<Diagnostic>> {
-        if errors.iter().any(|error| error.file.as_os_str().is_empty()) {
-            return Err(errors);
-        }
-        self.is_incomplete = !errors.is_empty();
-        self.problems.extend(errors.into_iter().chain(gaps.into_iter().flat_map(|gap| gap.causes)));
+    pub fn add_sources(&mut self, outlines: &Outlines, gaps: Vec<Gap>) {
+        self.problems.extend(gaps.into_iter().flat_map(|gap| gap.causes));
         for (id, item) in outlines.items().filter(|(_, item)| item.is_function()) {
             let kind = match item {
                 _ if outlines.is_kernel(item) => "kernel",
@@ -170,7 +177,6 @@ impl Findings {
             self.functions.push((id.file, function));
         }
         self.notes.extend(kept::offer(outlines, &self.problems));
-        Ok(())
     }
 
     pub fn assessment(self) -> Assessment {

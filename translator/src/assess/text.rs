@@ -46,6 +46,9 @@ impl Assessment {
         let porting = functions().filter(|function| function.status == Status::Ports).count();
         let verdict = match (self.ports, self.complete) {
             (true, _) => "Nothing blocks `cuport translate`.",
+            (false, true) if self.blockers.iter().any(|it| it.code == "E401") => {
+                "Change the Rust above first."
+            }
             (false, true) => "`cuport translate --partial` writes a crate anyway, and marks the rest.",
             (false, false) => "A problem above stopped the assessment; mend it and assess again.",
         };

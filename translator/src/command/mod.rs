@@ -65,7 +65,13 @@ pub fn translate(arguments: cli::Translate) -> ExitCode {
 
 fn request_to_translate(arguments: cli::Translate) -> Outcome<(Request, Ticker)> {
     let (config, mut request, ticker) = open(arguments.input)?;
-    request.out = arguments.out.or(config.out.clone()).unwrap_or_else(|| missing_out());
+    let own_folder = request.input.parent().filter(|_| request.input.is_file()).unwrap_or(&request.input);
+    request.out = Path::new(".").join(own_folder);
+    match arguments.out.or(config.out.clone()).filter(|_| !arguments.in_place) {
+        Some(out) => request.out = out,
+        None if request.is_in_place() && (arguments.in_place || arguments.diff || arguments.check) => {}
+        None => missing_out(),
+    }
     if let Some(folder) = &arguments.runtime {
         request.runtime = Runtime::checkout(folder)?;
     }
@@ -188,7 +194,7 @@ fn keep_kernels(request: &mut Request, arguments: cli::Kernels) {
 }
 
 fn missing_out() -> ! {
-    let message = "name the port's folder with --out <DIR>, or with `out` in cuport.toml";
+    let message = "name the port's folder with --out <DIR>, or with `out` in cuport.toml; a Cargo project can be --in-place";
     cli::Command::command().error(clap::error::ErrorKind::MissingRequiredArgument, message).exit()
 }
 

@@ -85,7 +85,9 @@ fn launcher(function: &ItemFn, module: &TokenStream, expression: &str) -> String
     for (position, input) in function.sig.inputs.iter().enumerate() {
         let FnArg::Typed(syn::PatType { pat, ty, .. }) = input else { continue };
         let name = match &**pat {
-            Pat::Ident(binding) => binding.ident.clone(),
+            // The empty body had no use for it, and the launch has.
+            Pat::Ident(binding) => syn::parse_str(binding.ident.to_string().trim_start_matches('_'))
+                .unwrap_or(binding.ident.clone()),
             _ => format_ident!("argument{position}"),
         };
         if ["Ptr <", "PtrMut <"].iter().any(|start| ty.to_token_stream().to_string().starts_with(start)) {

@@ -4,10 +4,12 @@
 use include_dir::Dir;
 
 /// Their folders in a checkout. Each package is named after its folder.
-const FOLDERS: [&str; 10] = [
+const FOLDERS: &[&str] = &[
     "kernels",
     "libraries/algorithms",
     "libraries/blas",
+    "libraries/compat",
+    "libraries/compat-derive",
     "libraries/fft",
     "libraries/half",
     "libraries/mpi",
@@ -28,7 +30,7 @@ pub fn named_in<'a>(sources: impl Iterator<Item = &'a Vec<u8>>) -> Vec<&'static 
         let path = package_in(folder).replace('-', "_") + "::";
         sources.iter().any(|text| text.contains(&path))
     };
-    FOLDERS.into_iter().filter(is_named).collect()
+    FOLDERS.iter().copied().filter(is_named).collect()
 }
 
 /// The folder, manifest and `src` of each crate under `libraries` that is `used`, or that a used one needs.
@@ -39,7 +41,7 @@ pub fn embedded<'a>(libraries: &'a Dir<'a>, used: &[&str]) -> Vec<(&'static str,
         Some((folder, manifest, libraries.get_dir(format!("{name}/src"))?))
     };
     let (mut needed, mut rest): (Vec<_>, Vec<_>) =
-        FOLDERS.into_iter().filter_map(parts).partition(|(folder, ..)| used.contains(folder));
+        FOLDERS.iter().copied().filter_map(parts).partition(|(folder, ..)| used.contains(folder));
     let mut next = 0;
     while let Some(&(_, manifest, _)) = needed.get(next) {
         needed.extend(rest.extract_if(.., |(folder, ..)| manifest.contains(&package_in(folder))));

@@ -65,7 +65,7 @@ impl Runtime {
     }
 
     /// The path of another folder of the checkout, as the port's manifest gives it.
-    pub(super) fn path_of(&self, folder: &str) -> String {
+    pub(crate) fn path_of(&self, folder: &str) -> String {
         match self {
             Self::Checkout { runtime, .. } => Path::new(runtime).with_file_name(folder).display().to_string(),
             Self::Carried(_) => format!("{CARRIED_FOLDER}/{folder}"),
@@ -81,7 +81,7 @@ impl Runtime {
         }
     }
 
-    pub(super) fn carried_files(&self, used: &[&str]) -> Result<Files, Diagnostic> {
+    pub(crate) fn carried_files(&self, used: &[&str]) -> Result<Files, Diagnostic> {
         let Self::Carried(sources) = self else { return Ok(Files::new()) };
         let broken =
             |error| Diagnostic::general(format!("internal error: an embedded manifest is invalid: {error}"));

@@ -18,6 +18,20 @@ const WRAPPED: [&str; 3] = ["cudaLaunchKernel", "cudaLaunchCooperativeKernel", "
 
 /// The executable of the request's input, built in `scratch`. `bin` picks among several `main`s by their files.
 pub fn original(request: &Request, bin: Option<&str>, scratch: &Path) -> Result<PathBuf, Vec<Diagnostic>> {
+    if let Some(root) = crate::rust::cargo_project(&request.input) {
+        if request.is_in_place() {
+            return Err(Diagnostic::about(
+                root,
+                "a project that was ported in place has no original; use --recorded",
+            )
+            .into());
+        }
+        // The port may be built into the same target folder.
+        let (built, copy) = (with_cargo(&root, bin, &request.progress)?, scratch.join("original"));
+        return Ok(std::fs::copy(&built, &copy)
+            .map(|_| copy)
+            .map_err(failure(&built, "cannot copy this"))?);
+    }
     let project = request.project(&mut Vec::new())?;
     let outlines = Outlines::of(&project);
     let mut sources = outlines.units(&project);
