@@ -1,5 +1,10 @@
 //! Moving a codebase step by step: assessing, partial ports, kept kernels, verifying and translating again.
 
+mod assess;
+mod cargo_projects;
+mod configuration;
+mod guide;
+mod kept_kernels;
 mod reruns;
 mod verify;
 
@@ -22,6 +27,15 @@ impl Scratch {
             cuport().args(words).current_dir(self.path("")).env("CUPORT_DEVICE", "cpu").output().unwrap();
         let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
         Said { status: output.status.code().unwrap(), stdout, stderr: stderr(&output) }
+    }
+
+    /// Copies a folder's files to `name`.
+    fn copy(&self, folder: &std::path::Path, name: &str) {
+        let entries = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap);
+        for entry in entries.filter(|entry| entry.file_type().is_file()) {
+            let inside = entry.path().strip_prefix(folder).unwrap().display();
+            self.write(&format!("{name}/{inside}"), std::fs::read(entry.path()).unwrap());
+        }
     }
 
     #[track_caller]
