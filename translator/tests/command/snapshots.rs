@@ -1,5 +1,7 @@
 //! The Rust that small programs become. `cargo insta review` shows a change.
 
+mod source_forms;
+
 use crate::support::{Scratch, repository, stderr};
 
 fn snapshot(name: &str, source: &str) {

@@ -7,6 +7,7 @@
 mod bounds;
 mod calls;
 mod compare;
+mod expressions;
 mod functions;
 mod leftovers;
 mod library;
