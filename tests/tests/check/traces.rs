@@ -33,7 +33,9 @@ fn spans_follow_each_other_and_arrows_join_them() {
     std::fs::remove_file(path).unwrap();
     let events = trace["traceEvents"].as_array().unwrap();
     let named = |phase: &str, name: &str| {
-        Vec::from_iter(events.iter().filter(|it| it["ph"] == phase && it["name"] == name))
+        Vec::from_iter(
+            events.iter().filter(|it| it["ph"] == phase && it["name"] == name && it["cat"] != "compile"),
+        )
     };
     let start = |event: &Value| event["ts"].as_f64().unwrap();
     let end = |event: &Value| start(event) + event["dur"].as_f64().unwrap();

@@ -6,6 +6,7 @@ mod devices;
 mod distributed;
 mod front_end;
 mod migration;
+mod mutants;
 mod output_folder;
 mod profile;
 mod programs;
