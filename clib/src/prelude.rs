@@ -1,5 +1,6 @@
 //! Every name that the mappings in the translator's headers use. A port's own names shadow these.
 
+pub use std::ffi::CStr;
 pub use std::time::Instant;
 
 pub use cuport::prelude::*;

@@ -1,7 +1,7 @@
 //! The start and the end of a program, and its environment.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{CStr, CString, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::sync::Mutex;
@@ -35,6 +35,12 @@ pub fn run(main: fn(i32, PtrMut<PtrMut<i8>>) -> i32) -> ! {
         Err(error) => eprintln!("cannot start the main thread: {error}"),
     }
     abort()
+}
+
+/// The program's arguments, its own name first.
+pub fn arguments() -> Vec<&'static CStr> {
+    let strings = std::env::args_os().filter_map(|argument| CString::new(argument.as_bytes()).ok());
+    strings.map(|argument| &*Box::leak(argument.into_boxed_c_str())).collect()
 }
 
 /// C's `exit`: runs the handlers of [`atexit`], last first, and flushes every file.

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::ParseStream;
-use syn::{Ident, Item, ItemFn, LitInt, Result, Token};
+use syn::{FnArg, Ident, Item, ItemFn, LitInt, Result, Token, Type};
 
 use crate::support::Errors;
 
@@ -32,7 +32,10 @@ pub fn parse(input: ParseStream) -> Result<TokenStream> {
 /// Expands `#[entry]`.
 pub fn expand(function: ItemFn, error_status: TokenStream, errors: &mut Errors) -> TokenStream {
     let name = function.sig.ident.clone();
-    let arguments = [quote!(_argc), quote!(::cuport::memory::Pointer::from_raw(_argv.raw()))];
+    let takes_slice =
+        matches!(function.sig.inputs.first(), Some(FnArg::Typed(it)) if matches!(*it.ty, Type::Reference(_)));
+    let first = if takes_slice { quote!(&::cuport_clib::c::process::arguments()) } else { quote!(_argc) };
+    let arguments = [first, quote!(::cuport::memory::Pointer::from_raw(_argv.raw()))];
     if function.sig.inputs.len() > arguments.len() {
         errors.add(&function.sig.inputs, "`main` takes at most `argc` and `argv`");
     }

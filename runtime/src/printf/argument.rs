@@ -35,6 +35,12 @@ impl Text for str {
     }
 }
 
+impl Text for std::ffi::CStr {
+    fn prefix(&self, limit: usize) -> Cow<'_, [u8]> {
+        self.to_bytes_with_nul().prefix(limit)
+    }
+}
+
 impl<T: Text + ?Sized> Text for &T {
     #[track_caller]
     fn prefix(&self, limit: usize) -> Cow<'_, [u8]> {

@@ -133,6 +133,17 @@ impl Body<'_> {
                 let object = self.container(expr, Use::Read);
                 quote!(#object;)
             }
+            // An annotated block is a statement as it stands.
+            ExprKind::Call(callee, operands)
+                if self.module.program[*callee]
+                    .declaration
+                    .mapping
+                    .as_ref()
+                    .is_some_and(|it| it.starts_with("#["))
+                    && matches!(operands[1].kind, ExprKind::Sequence(..)) =>
+            {
+                self.value(expr, Context::Open).tokens
+            }
             _ => {
                 let code = self.value(expr, Context::Open);
                 let is_call = matches!(

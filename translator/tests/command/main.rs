@@ -8,6 +8,7 @@ mod front_end;
 mod migration;
 mod mutants;
 mod output_folder;
+mod ownership;
 mod profile;
 mod programs;
 mod projects;

@@ -5,6 +5,7 @@
 //! writes those.
 
 mod annotations;
+mod arguments;
 mod calls;
 mod copies;
 mod drops;
@@ -67,6 +68,7 @@ pub fn run(program: &mut Program, forms: &mut Forms, errors: Errors) {
 
 /// Rewrites the allocations, frees and copies of what `placement` has made a `Vec` or a slice.
 pub fn finish(program: &mut Program, forms: &mut Forms, placement: &mut Placement) {
+    arguments::run(program, forms, placement);
     each_body(program, |program, id, body| {
         if program[id].space == Space::Kernel {
             return;

@@ -91,7 +91,11 @@ fn count(program: &mut Program, forms: &mut Forms, id: FunctionId, repeat: &mut 
             (container, Expr::new(ExprKind::Int(length.into(), Radix::Decimal), Type::U64, at))
         }
         _ => {
-            let this = address_of(container, true);
+            let pointer = container.ty.clone().pointer(true);
+            let this = match container.kind {
+                ExprKind::Deref(reference) => cast(*reference, &pointer),
+                _ => address_of(container, true),
+            };
             (
                 vector_members::data(program, forms, this.clone(), element.clone().pointer(false)),
                 vector_members::size(program, forms, this),

@@ -22,6 +22,7 @@ use super::walk::{EachExpr, Visit};
 use crate::ir::*;
 
 pub use print::FORMAT;
+pub use strings::reads_text;
 
 /// Whether a word is one of the constants or range methods that these rewrites take from the prelude.
 pub fn is_from_prelude(word: &str) -> bool {

@@ -106,7 +106,7 @@ fn with_text(program: &Program, function: &Function, position: usize) -> Option<
 }
 
 /// Whether a library function only reads the text that an argument points to.
-fn reads_text(program: &Program, function: &Function, position: usize) -> bool {
+pub fn reads_text(program: &Program, function: &Function, position: usize) -> bool {
     let Some(template) = &function.declaration.mapping else { return false };
     match position.checked_sub(usize::from(matches!(function.role, Role::Method(_)))) {
         _ if position >= function.parameters.len() => template.contains("$rest"),

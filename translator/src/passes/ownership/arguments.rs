@@ -1,0 +1,86 @@
+//! Gives `main` its arguments as a slice of strings, if it only reads them as text.
+
+use crate::ir::*;
+use crate::passes::forms::Forms;
+use crate::passes::placement::{Holding, Placement};
+use crate::passes::query::{as_local, without_pointer_casts};
+use crate::passes::shape::reads_text;
+use crate::passes::walk::*;
+
+pub fn run(program: &mut Program, forms: &mut Forms, placement: &Placement) -> Option<()> {
+    let main = program.main?;
+    let [argc, argv] = program[main].parameters[..] else { return None };
+    let is_untouched = |it| placement.holding(main, it) == Holding::Plain && !placement.is_written(main, it);
+    let is_argument =
+        |expr: &Expr| matches!(&expr.kind, ExprKind::Index(table, _) if as_local(table) == Some(argv));
+    let (mut mentions, mut texts, mut is_called) = (0, 0, false);
+    EachExpr(|expr| match &expr.kind {
+        ExprKind::Local(local) => mentions += usize::from(*local == argv),
+        ExprKind::Call(callee, arguments) => {
+            let is_text = |(position, it): &(usize, &Expr)| {
+                is_argument(without_pointer_casts(it)) && reads_text(program, &program[*callee], *position)
+            };
+            texts += arguments.iter().enumerate().filter(is_text).count();
+        }
+        _ => {}
+    })
+    .list(&program[main].body.as_ref()?.statements);
+    for body in program.functions.iter().flat_map(|function| &function.body) {
+        EachExpr(|expr| {
+            is_called |= matches!(expr.kind, ExprKind::Call(it, _) | ExprKind::Function(it) if it == main)
+        })
+        .list(&body.statements);
+    }
+    if mentions != texts || is_called || !is_untouched(argc) || !is_untouched(argv) {
+        return None;
+    }
+
+    let at = program[main].declaration.at;
+    let (slice, string) = (forms.ty(program, "&[&CStr]", None, at), forms.ty(program, "&CStr", None, at));
+    let arguments = Expr::new(ExprKind::Local(argv), slice.clone(), at);
+    let count = forms.pure_call(program, "$0.len() as i32", vec![arguments.clone()], Type::I32, at);
+    let length = forms.pure_call(program, "$0.len()", vec![arguments.clone()], Type::U64, at);
+    let function = &mut program[main];
+    function.parameters = vec![argv];
+    function[argv] =
+        Local { name: "args".into(), ty: slice, spelling: Spelling::Canonical, kind: LocalKind::Variable };
+    Rewriter { argc, argv, arguments, string, count, length }.list(&mut function.body.as_mut()?.statements);
+    Some(())
+}
+
+struct Rewriter {
+    argc: LocalId,
+    argv: LocalId,
+    arguments: Expr,
+    string: Type,
+    count: Expr,
+    length: Expr,
+}
+
+impl VisitMut for Rewriter {
+    fn expr(&mut self, expr: &mut Expr) {
+        if let ExprKind::Index(table, index) = &without_pointer_casts(expr).kind
+            && as_local(table) == Some(self.argv)
+        {
+            let mut index = index.clone();
+            self.expr(&mut index);
+            *expr = Expr::new(
+                ExprKind::Index(Box::new(self.arguments.clone()), index),
+                self.string.clone(),
+                expr.at,
+            );
+            return;
+        }
+        match &mut expr.kind {
+            ExprKind::Binary(_, left, right)
+                if expr.ty == Type::Bool
+                    && as_local(left) == Some(self.argc)
+                    && matches!(right.kind, ExprKind::Int(1.., _)) =>
+            {
+                (**left, right.ty) = (self.length.clone(), Type::U64);
+            }
+            ExprKind::Local(local) if *local == self.argc => *expr = self.count.clone(),
+            _ => walk_expr_mut(self, expr),
+        }
+    }
+}
