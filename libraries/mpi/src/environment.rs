@@ -17,10 +17,8 @@ pub fn mpi_init_thread(mut provided: impl Out<i32>) -> i32 {
         )
     };
     // SAFETY: it is a constant of the library.
-    assert!(
-        level == unsafe { ffi::RSMPI_THREAD_MULTIPLE },
-        "this MPI library does not allow calls from several threads"
-    );
+    let highest = unsafe { ffi::RSMPI_THREAD_MULTIPLE };
+    assert!(level == highest, "this MPI library does not allow calls from several threads");
     provided.put(3);
     code
 }
