@@ -96,11 +96,13 @@ def chart(bars: list[tuple[str, float]], title: str) -> str:
 
 def run(folder: Path, rounds: int) -> bool:
     card = subprocess.check_output(["nvidia-smi", "--query-gpu=name", "--format=csv,noheader", "--id=0"], text=True).strip()
-    kernels, overheads = (measure(folder, name, rounds) for name in PROGRAMS)
+    kernels = measure(folder, "kernels", rounds)
     geomean = statistics.geometric_mean(row.ratio for row in kernels)
-    print(card, table(kernels), f"cuport/nvcc geomean {geomean:.2f}", table(overheads), sep="\n\n")
+    print(card, table(kernels), f"cuport/nvcc geomean {geomean:.2f}", sep="\n\n", end="\n\n", flush=True)
     bars = [(row.name, row.ratio) for row in kernels] + [("geomean", geomean)]
     (folder / "gpu.svg").write_text(chart(bars, f"Kernel time of the port over nvcc's, {card}; shorter is faster"))
+    overheads = measure(folder, "overheads", rounds)
+    print(table(overheads))
     return all(row.is_same for row in kernels + overheads)
 
 
