@@ -119,8 +119,9 @@ impl Diagnostic {
     /// The same problem at a byte of its file's text.
     pub(crate) fn at_offset(self, text: &str, offset: usize) -> Diagnostic {
         let before = &text.as_bytes()[..offset.min(text.len())];
-        let lines = before.split(|&byte| byte == b'\n');
-        let (line, column) = (lines.clone().count() as u32, lines.last().map_or(0, <[u8]>::len) as u32 + 1);
+        let mut lines = before.split(|&byte| byte == b'\n');
+        let (line, column) =
+            (lines.clone().count() as u32, lines.next_back().map_or(0, <[u8]>::len) as u32 + 1);
         Diagnostic { line, column, ..self }
     }
 }

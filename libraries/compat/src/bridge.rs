@@ -36,11 +36,7 @@ pub struct Source {
 /// All of a package's. Its methods stand for `Module`'s constructors, and load other code as those do.
 pub struct Modules(pub &'static [Source]);
 
-#[expect(
-    clippy::wrong_self_convention,
-    missing_docs,
-    reason = "these are the names of `Module`'s constructors"
-)]
+#[expect(missing_docs, reason = "these are the names of `Module`'s constructors")]
 impl Modules {
     fn with_stem(&self, stem: &[u8]) -> Option<Module> {
         self.0.iter().find(|source| source.stem.as_bytes() == stem).map(Module::ported)
@@ -110,8 +106,8 @@ impl<'a> Arguments<'a> {
         let size = sizeof::<T>() as usize;
         let bytes = match self.0 {
             Given::Bytes(list) => list.get(position).and_then(|bytes| bytes.get(..size)),
-            // SAFETY: the maker of the list vouched that the kernel's arguments are there.
             Given::Pointers(list) => {
+                // SAFETY: the maker of the list vouched that the kernel's arguments are there.
                 Some(unsafe { std::slice::from_raw_parts((*list.add(position)).cast(), size) })
             }
         };

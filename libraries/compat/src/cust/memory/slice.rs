@@ -66,7 +66,6 @@ impl<T> DeviceSlice<T> {
         DeviceSlice::at(self.as_device_ptr().wrapping_add(start).as_raw(), len)
     }
 
-    #[expect(clippy::should_implement_trait, reason = "it is cust's name")]
     pub fn index(&self, index: impl DeviceSliceIndex) -> DeviceView<T> {
         let part = self.part(index.__bounds());
         DeviceView(part.as_device_ptr(), part.len())
