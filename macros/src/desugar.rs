@@ -61,11 +61,27 @@ impl VisitMut for Desugar<'_> {
 /// Writes out the `i32` that a bare index or shift count would get at the end of inference. Until then
 /// rustc would revisit it at every step, which takes quadratic time.
 fn settle_type(count: &mut Expr) {
-    if let Expr::Lit(ExprLit { lit: Lit::Int(literal), .. }) = count
-        && literal.suffix().is_empty()
-        && let Ok(value) = literal.base10_parse::<i32>()
-    {
-        *literal = LitInt::new(&format!("{value}i32"), literal.span());
+    if is_bare_number(count) {
+        SuffixLiterals.visit_expr_mut(count);
+    }
+}
+
+/// Whether an expression is arithmetic on unsuffixed literals that fit an `i32`.
+fn is_bare_number(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Lit(ExprLit { lit: Lit::Int(literal), .. }) => {
+            literal.suffix().is_empty() && literal.base10_parse::<i32>().is_ok()
+        }
+        Expr::Binary(binary) => is_bare_number(&binary.left) && is_bare_number(&binary.right),
+        _ => false,
+    }
+}
+
+struct SuffixLiterals;
+
+impl VisitMut for SuffixLiterals {
+    fn visit_lit_int_mut(&mut self, literal: &mut LitInt) {
+        *literal = LitInt::new(&format!("{}i32", literal.base10_digits()), literal.span());
     }
 }
 
