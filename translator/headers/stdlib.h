@@ -51,7 +51,6 @@ RUST("qsort($0, $1, $2, $3)") void qsort(void *, size_t, size_t, int (*)(const v
 RUST("bsearch($p0, $1, $2, $3, $4)")
 void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
 
-
 typedef struct { int quot, rem; } div_t;
 static inline div_t div(int dividend, int divisor) {
     div_t result = {dividend / divisor, dividend % divisor};

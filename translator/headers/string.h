@@ -31,5 +31,11 @@ RUST("strspn($s0, $s1)") size_t strspn(const char *, const char *);
 RUST("strcspn($s0, $s1)") size_t strcspn(const char *, const char *);
 RUST("strtok($0, $s1)") char *strtok(char *, const char *);
 RUST("strtok_r($0, $s1, $2)") char *strtok_r(char *, const char *, char **);
+static inline char *strsep(char **rest, const char *separators) {
+    char *field = *rest, *end = field ? strpbrk(field, separators) : NULL;
+    if (end) *end++ = 0;
+    *rest = end;
+    return field;
+}
 RUST("strerror($0)") char *strerror(int);
 __END_DECLS

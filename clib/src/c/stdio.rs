@@ -3,7 +3,7 @@
 use std::fs::OpenOptions;
 use std::io::SeekFrom;
 
-use cuport::Storable;
+use cuport::Device;
 use cuport::memory::{Global, PtrMut, sizeof};
 use cuport::printf::Text;
 
@@ -17,7 +17,7 @@ use crate::support::{load_bytes, os_string, store_bytes, store_text};
 pub(super) const EOF: i32 = -1;
 
 /// C's `FILE`.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 pub struct CFile {
     descriptor: i32,
 }

@@ -3,7 +3,7 @@
 use std::ops::{Add, Div, Mul, Sub};
 
 use cuport::memory::{Integer, MemoryCell, PtrMut};
-use cuport::prelude::Storable;
+use cuport::prelude::{Device, Storable};
 
 use super::engine::Engine;
 use crate::Object;
@@ -135,7 +135,7 @@ macro_rules! wholes {
 wholes!(i8, i16, i32, i64, u8, u16, u32, u64);
 
 /// `std::uniform_int_distribution`.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = UniformIntCell)]
 pub struct UniformInt<T> {
     /// The least value.
@@ -166,7 +166,7 @@ impl<T: WholeNumber> UniformIntCell<T> {
 }
 
 /// `std::uniform_real_distribution`.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = UniformRealCell)]
 pub struct UniformReal<T> {
     /// The least value.
@@ -196,7 +196,7 @@ impl<T: RealNumber> UniformRealCell<T> {
 }
 
 /// `std::normal_distribution`.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = NormalCell)]
 pub struct Normal<T> {
     mean: T,
@@ -257,7 +257,7 @@ impl<T: RealNumber> NormalCell<T> {
 }
 
 /// `std::lognormal_distribution`.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = LogNormalCell)]
 pub struct LogNormal<T> {
     logarithm: Normal<T>,
@@ -289,7 +289,7 @@ impl<T: RealNumber> LogNormalCell<T> {
 }
 
 /// `std::exponential_distribution`.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = ExponentialCell)]
 pub struct Exponential<T> {
     rate: T,
@@ -316,7 +316,7 @@ impl<T: RealNumber> ExponentialCell<T> {
 }
 
 /// `std::bernoulli_distribution`.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = BernoulliCell)]
 pub struct Bernoulli {
     chance: f64,

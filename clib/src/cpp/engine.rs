@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use cuport::memory::{MemoryCell, PtrMut};
-use cuport::prelude::Storable;
+use cuport::prelude::{Device, Storable};
 
 use super::vector::Vector;
 use crate::Object;
@@ -126,7 +126,7 @@ impl Twister {
 macro_rules! twister {
     ($(#[$doc:meta])* $name:ident, $cell:ident, $words:literal, $parameters:ident) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Storable)]
+        #[derive(Clone, Copy, Debug, Device)]
         #[storable(cell = $cell)]
         pub struct $name {
             words: [u64; $words],
@@ -196,7 +196,7 @@ const MINSTD_MODULUS: u64 = (1 << 31) - 1;
 macro_rules! minstd {
     ($(#[$doc:meta])* $name:ident, $cell:ident, $factor:literal) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Storable)]
+        #[derive(Clone, Copy, Debug, Device)]
         #[storable(cell = $cell)]
         pub struct $name {
             state: u64,
@@ -237,7 +237,7 @@ minstd! {
 }
 
 /// `std::random_device`: different on every run, but not fit for secrets.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = RandomDeviceCell)]
 pub struct RandomDevice {}
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Index;
 
-use cuport::Storable;
+use cuport::Device;
 use cuport::memory::{
     Access, Cell, Elements, Local, MemoryCell, Origin, Out, Pointer, Ptr, PtrMut, RawPtr, text, zeroed,
 };
@@ -20,7 +20,7 @@ use crate::support::{load_bytes, store_bytes};
 const NOT_FOUND: u64 = u64::MAX;
 
 /// `std::string`.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = CppStringCell)]
 pub struct CppString {
     /// Empty, or the characters and a zero.

@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use cuport::memory::{Access, MemoryCell, Out, PtrMut};
-use cuport::prelude::Storable;
+use cuport::prelude::{Device, Storable};
 
 use crate::Object;
 use crate::support::lock;
@@ -33,7 +33,7 @@ pub fn add_to_count(count: PtrMut<i64>, change: i64) -> i64 {
 }
 
 /// `std::atomic<T>`.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = CppAtomicCell)]
 pub struct CppAtomic<T> {
     value: T,
@@ -93,7 +93,7 @@ impl<T: Storable> CppAtomicCell<T> {
 }
 
 /// `std::mutex`.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = CppMutexCell)]
 pub struct CppMutex {
     is_locked: bool,
@@ -125,7 +125,7 @@ impl CppMutexCell {
 }
 
 /// `std::condition_variable`.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = CppConditionCell)]
 pub struct CppCondition {
     notifications: u64,

@@ -5,7 +5,7 @@ use std::ops::Index;
 use cuport::memory::{
     Access, Elements, MemoryCell, Origin, Pointer, Ptr, PtrMut, RawPtr, copy_bytes, sizeof, zeroed,
 };
-use cuport::prelude::Storable;
+use cuport::prelude::{Device, Storable};
 
 use super::errors::throw_standard;
 use crate::c::heap::{allocate, free};
@@ -15,7 +15,7 @@ use crate::{Object, Scoped};
 /// `std::vector<T>`. Its iterators are pointers.
 ///
 /// An index is checked against the capacity rather than the length, as pointers are.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = VectorCell)]
 pub struct Vector<T> {
     pub(super) data: PtrMut<T>,

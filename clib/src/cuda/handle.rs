@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use cuport::memory::PtrMut;
-use cuport::{Code, Error, Result, Storable};
+use cuport::{Code, Device, Error, Result};
 
 use super::lock;
 use crate::Object;
@@ -14,7 +14,7 @@ use crate::Object;
 macro_rules! opaque {
     ($($name:ident $c_name:literal),*) => {$(
         #[doc = concat!("What a `", $c_name, "` points to.")]
-        #[derive(Clone, Copy, Storable)]
+        #[derive(Clone, Copy, Device)]
         pub struct $name {}
 
         impl Object for $name {}

@@ -2,7 +2,7 @@
 
 use cuport::memory::{AnyPtr, Out, Pointer, Ptr, PtrMut, Void};
 use cuport::raw::{self, Extent, Pitched};
-use cuport::{Result, Storable, Stream};
+use cuport::{Device, Result, Storable, Stream};
 
 use super::copy::copy_stream;
 use super::error::{answer, require, status};
@@ -12,7 +12,7 @@ use super::texture::ARRAYS;
 use crate::Object;
 
 /// `cudaExtent`.
-#[derive(Clone, Copy, Storable)]
+#[derive(Clone, Copy, Device)]
 pub struct CudaExtent {
     /// Bytes in a row.
     pub width: u64,
@@ -23,7 +23,7 @@ pub struct CudaExtent {
 }
 
 /// `cudaPos`.
-#[derive(Clone, Copy, Storable)]
+#[derive(Clone, Copy, Device)]
 pub struct CudaPos {
     /// The byte in a row.
     pub x: u64,
@@ -34,7 +34,7 @@ pub struct CudaPos {
 }
 
 /// `cudaPitchedPtr`.
-#[derive(Clone, Copy, Storable)]
+#[derive(Clone, Copy, Device)]
 pub struct CudaPitchedPtr {
     /// The first byte.
     pub ptr: PtrMut<Void>,

@@ -6,7 +6,7 @@ mod output;
 
 use std::io::SeekFrom;
 
-use cuport::Storable;
+use cuport::Device;
 use cuport::memory::{Access, Global, Local, MemoryCell, PtrMut};
 use cuport::printf::Text;
 pub use input::{Extract, StreamInput};
@@ -22,7 +22,7 @@ use crate::c::stdio::open_in_mode;
 const CLOSED: i32 = -1;
 
 /// A stream: its format, its state, and the file or string behind it.
-#[derive(Clone, Copy, Debug, Storable)]
+#[derive(Clone, Copy, Debug, Device)]
 #[storable(cell = IoStreamCell)]
 pub struct IoStream {
     width: i64,

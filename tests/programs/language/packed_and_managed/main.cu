@@ -1,5 +1,6 @@
 // Packed structs in kernels, classes that allocate themselves in managed memory, and kernels behind pointers.
 #include <cstdio>
+#include <string>
 #include <vector>
 
 #define PI 3.14159265358979323846L
@@ -23,16 +24,24 @@ template <class T> struct ManagedAllocator {
 struct Sample { char channel; float level; short counts[2]; };
 #pragma pack(pop)
 struct Body { float mass, charge; };
-struct Totals : Managed { float sum = 0; };
+// Kernels leave the members of the host's library alone.
+struct Totals : Managed {
+    std::string name = "totals";
+    std::vector<int> history;
+    cudaStream_t stream = nullptr;
+    cudaExtent extent = make_cudaExtent(1, 2, 3);
+    float sum = 0;
+};
 
 __global__ void amplify(Sample *samples, Totals *totals) {
     Sample &own = samples[threadIdx.x];
     own.level *= 2 * PI;
     own.counts[1] = own.channel + own.counts[0]++;
-    atomicAdd(&totals->sum, own.counts[1]);
+    atomicAdd(&totals->sum, own.counts[1] * totals->extent.width);
 }
 
-__global__ void add_to(Body *bodies, int count, float Body::*field) {
+__global__ void add_to(Body *bodies, int count, bool to_mass) {
+    float Body::*field = to_mass ? &Body::mass : &Body::charge;
     float *charge = &bodies[threadIdx.x].charge;
     if (threadIdx.x < count) bodies[threadIdx.x].*field += *charge;
 }
@@ -46,7 +55,7 @@ int main() {
     Totals *totals = new Totals;
     amplify<<<1, samples.size()>>>(samples.data(), totals);
     std::vector<Body, ManagedAllocator<Body>> bodies(3, {1, 2});
-    add_to<<<1, 32>>>(bodies.data(), 3, &Body::mass);
+    add_to<<<1, 32>>>(bodies.data(), 3, true);
     cudaDeviceSynchronize();
     printf("%zu %.4f %d %d %g %g\n", sizeof(Sample), samples[3].level, samples[4].counts[0], samples[4].counts[1], totals->sum, bodies[2].mass);
 

@@ -1,7 +1,9 @@
-// Containers with state, callables, futures, variants, views, set algorithms and the rarer distributions.
+// Containers with state, callables, futures, variants, views, paths, set algorithms and the rarer distributions.
 #include <algorithm>
 #include <cstdio>
 #include <deque>
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <future>
 #include <iostream>
@@ -105,6 +107,16 @@ static void values() {
     printf("%.9g %.9g\n", std::reduce(parts.begin(), parts.end()), std::transform_reduce(parts.begin(), parts.end(), parts.begin(), 0.0f));
 }
 
+static void files() {
+    namespace fs = std::filesystem;
+    fs::path folder = fs::temp_directory_path() / ("wider library " + std::to_string(std::random_device()()));
+    fs::create_directories(folder / "inner");
+    std::ofstream(folder / "inner" / "notes.tar.gz") << "five!";
+    for (const auto &entry : fs::directory_iterator(folder / "inner"))
+        std::cout << entry.path().stem() << (entry.path().extension() == ".gz") << fs::file_size(entry) << ' ';
+    std::cout << fs::remove_all(folder) << fs::exists(folder) << '\n';
+}
+
 template <class Distribution> static void sample(std::mt19937 &engine, Distribution distribution) {
     double sum = 0;
     for (int i = 0; i < 3000; i++) sum += distribution(engine);
@@ -115,6 +127,7 @@ int main() {
     containers();
     callables();
     values();
+    files();
     std::seed_seq seeds{1, 2, 3};
     std::mt19937 engine(seeds);
     printf("%lu %lu\n", std::mt19937_64(seeds)(), std::minstd_rand(seeds)());
