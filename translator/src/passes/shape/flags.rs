@@ -8,7 +8,7 @@ use crate::passes::walk::*;
 
 pub fn run(program: &mut Program) {
     results(program);
-    each_body(program, |program, id, body| variables(program, id, body));
+    each_body(program, variables);
 }
 
 /// Whether an integer is 0 or 1 by its form.
