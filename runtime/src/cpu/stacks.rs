@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use corosensei::stack::{DefaultStack, Stack, StackPointer};
 
-use super::thread::current;
+use super::thread::{LANES, current};
 use crate::FaultKind;
 
 /// Room for the 512 KiB that a GPU gives a thread, and for an unoptimised build's copies of them.
@@ -96,7 +96,11 @@ impl Lease {
                 stock.waiting -= 1;
             }
             stock.reserved += self.threads;
-            let kept = stock.idle.len().saturating_sub(self.threads - 1);
+        }
+        // A warp's worth at a time: shuffles need no more, and other workers would have to map what is hoarded here.
+        if self.taken > 1 && self.spare.is_empty() {
+            let mut stock = stock();
+            let kept = stock.idle.len().saturating_sub(LANES);
             self.spare.extend(stock.idle.drain(kept..));
         }
         self.spare.pop().map_or_else(FiberStack::new, Ok)
