@@ -120,6 +120,8 @@ impl Symbol {
     /// A failure is not kept: there may be memory the next time.
     #[cold]
     fn find_or_create(&self, ordinal: usize) -> Result<RawPtr> {
+        // A kernel may be the first to use it, but the first value is not that kernel's write.
+        let _unseen = crate::check::kernel::Unwatched::start();
         let turn = Turn::take();
         let found =
             lock(&self.copies).iter().find(|copy| copy.device.ordinal == ordinal).map(|copy| copy.pointer);

@@ -151,3 +151,15 @@ fn many_rounds(data: PtrMut<u32>) {
 fn a_block_keeps_its_order_over_many_barriers() {
     assert_silent(ON_CPU, || many_rounds(&Buffer::zeroed(32)?).launch(8, 4));
 }
+
+static SCALE: Constant<u32> = Constant::new(|| 3);
+
+#[kernel]
+fn scale(out: PtrMut<u32>) {
+    out[thread_idx().x] = *SCALE;
+}
+
+#[test]
+fn the_first_value_of_a_static_is_no_write_of_the_kernel_that_asks_first() {
+    assert_silent(ON_CPU, || scale(&Buffer::new(64)?).launch(1, 64));
+}
