@@ -77,7 +77,8 @@ impl Module<'_> {
     /// A type as an expression must spell it: `Ptr::<f32>`.
     pub(super) fn path_of(&self, ty: TokenStream) -> TokenStream {
         let mut tokens = ty.into_iter().peekable();
-        let (name, separator) = (tokens.next(), tokens.peek().is_some().then(|| quote!(::)));
+        let name = tokens.next();
+        let separator = tokens.peek().is_some_and(|next| next.to_string() == "<").then(|| quote!(::));
         quote!(#name #separator #(#tokens)*)
     }
 

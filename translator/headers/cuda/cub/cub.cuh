@@ -1,3 +1,5 @@
 #pragma once
+/* CUB brings this in too, and programs count on that. */
+#include <chrono>
 #include <cub/detail/block_moves.h>
 #include <cub/detail/device.h>
