@@ -24,6 +24,7 @@ pub(crate) fn is_on() -> bool {
     };
 
     let value: u32;
+    #[allow(clippy::pointers_in_nomem_asm_block, reason = "a constant need not count as memory")]
     // SAFETY: it reads a static that does not change once any other code of this crate can run.
     unsafe {
         std::arch::asm!(
