@@ -6,6 +6,7 @@
 
 mod annotations;
 mod arguments;
+mod borrows;
 mod calls;
 mod copies;
 mod drops;
@@ -26,6 +27,7 @@ use std::collections::HashSet;
 
 pub use iteration::{EACH, EACH_MUT, EACH_VALUE};
 pub use out_parameters::RESULTS;
+pub use standard_forms::{COPY, FILL, SORT};
 pub use typed::POINTER;
 
 use super::errors::{Errors, last_error, results};
@@ -77,6 +79,7 @@ pub fn finish(program: &mut Program, forms: &mut Forms, placement: &mut Placemen
         let read_before = read_variables(body, &sizes);
         iteration::run(program, forms, placement, id, body);
         vectors::run(program, forms, placement, id, &sizes, body);
+        borrows::run(program, placement, id, body);
         drops::keep_early_ones(program, body);
         unused::remove_variables(body, &read_before);
     });

@@ -91,11 +91,10 @@ fn derived_pointers(program: &Program, function: &Function, body: &Block) -> BTr
         }
     };
     let source = |value: &Expr| origin(program, value).map(|(_, variable)| variable);
-    EachStmt(|stmt| match &stmt.kind {
-        StmtKind::Let(pointer, Some(value)) => {
-            give(*pointer, source(value).filter(|_| function[*pointer].kind != LocalKind::VariableArray))
+    EachStmt(|stmt| {
+        if let StmtKind::Let(pointer, Some(value)) = &stmt.kind {
+            give(*pointer, source(value).filter(|_| function[*pointer].kind != LocalKind::VariableArray));
         }
-        _ => {}
     })
     .list(&body.statements);
     EachExpr(|expr| match &expr.kind {

@@ -12,6 +12,8 @@ use crate::passes::walk::*;
 
 /// `memcpy` between elements of one type.
 pub const COPY: &str = "copy_elements($to0, $from1, $count2)";
+/// `std::sort` of integers.
+pub const SORT: &str = "sort_first($len1, $to0)";
 /// `memset` of whole elements.
 pub const FILL: &str = "fill_elements($to0, $suffixed1, $count2)";
 

@@ -72,8 +72,13 @@ fn any_member<'a>(program: &Program, function: &'a Function) -> Option<&'a str> 
 
 /// Turns the members that give a reference to one element into an index of `data()`.
 /// `at` only stops the program, as an index does, unless it `can_catch`.
-fn index_element(program: &mut Program, forms: &mut Forms, place: &mut Expr, can_catch: bool) {
-    let ExprKind::Deref(pointer) = &mut place.kind else { return };
+fn index_element(program: &mut Program, forms: &mut Forms, pointer: &mut Expr, can_catch: bool) {
+    if let ExprKind::Deref(address) = &pointer.kind {
+        if matches!(&without_pointer_casts(address).kind, ExprKind::AddressOf(_)) {
+            *pointer = Expr { is_volatile: pointer.is_volatile, ..referent(address) };
+        }
+        return;
+    }
     let (ty, at) = (pointer.ty.clone(), pointer.at);
     let ExprKind::Call(callee, arguments) = &mut pointer.kind else { return };
     let is_named =
@@ -91,8 +96,9 @@ fn index_element(program: &mut Program, forms: &mut Forms, place: &mut Expr, can
         ExprKind::Cast(inner) if matches!(inner.ty, Type::Int(_)) => *inner,
         kind => Expr { kind, ..index },
     };
-    place.kind =
-        ExprKind::Index(Box::new(data(program, forms, take(&mut arguments[0]), ty)), Box::new(index));
+    let element = ty.as_pointer().map_or(Type::Void, |it| it.pointee.clone());
+    let first = data(program, forms, take(&mut arguments[0]), ty);
+    pointer.kind = ExprKind::AddressOf(Box::new(Expr::new(ExprKind::Index(Box::new(first), Box::new(index)), element, at)));
 }
 
 /// `emplace_back` of a ready element, as `push_back`.

@@ -6,7 +6,7 @@ use super::copies::{TRANSFER, TRANSFER_ASYNC, owner_of};
 use super::drops::DROP;
 use super::heap::{self, Contents};
 use super::sizes::{self, Amount, Sizes};
-use super::standard_forms::{COPY, FILL};
+use super::standard_forms::{COPY, FILL, SORT};
 use crate::ir::*;
 use crate::passes::constant;
 use crate::passes::forms::{Forms, library_call, mapped_call};
@@ -144,6 +144,12 @@ impl Vectors<'_> {
     /// Whether a pointer names elements outside cell memory, and whether `count` of them are all.
     fn is_whole_slice(&self, callee: FunctionId, pointer: &Expr, count: &Expr) -> Option<bool> {
         let elements = self.placement.elements(self.program, self.id, callee, pointer)?;
+        let is_own_size = heap::vector_use(self.program, count).is_some_and(|(usage, this)| {
+            usage.template == heap::LENGTH && self.placement.vector(self.id, &this[0]) == Some(elements.owner)
+        });
+        if is_own_size && elements.offset.is_none() {
+            return Some(true);
+        }
         let length = match elements.place.map(|place| &place.ty) {
             Some(Type::Array(element, length))
                 if Some(&**element) == super::standard_forms::element_of(pointer) =>
@@ -173,6 +179,12 @@ impl Vectors<'_> {
     /// The method that does what a copy or a fill of elements does.
     fn method(&mut self, expr: &Expr) -> Option<Expr> {
         let ExprKind::Call(callee, _) = expr.kind else { return None };
+        if let (SORT, [integers, count]) = mapped_call(self.program, expr)? {
+            let is_whole = self.is_whole_slice(callee, integers, count)?;
+            let (template, used) = if is_whole { ("$changed0", 1) } else { ("$changed0[..$len1]", 2) };
+            let arguments = [integers.clone(), count.clone()][..used].to_vec();
+            return Some(self.form(&format!("{template}.sort_unstable()"), arguments, &Type::Void));
+        }
         let (template, [target, source, count]) = mapped_call(self.program, expr)? else { return None };
         let form =
             [TRANSFER, TRANSFER_ASYNC, COPY, FILL].into_iter().find(|form| template.starts_with(form))?;
@@ -183,7 +195,7 @@ impl Vectors<'_> {
             Some(if is_whole { name.to_owned() } else { format!("{name}[..$len{}]", arguments.len() - 1) })
         };
         let is_simple =
-            !any_expr(count, |part| matches!(part.kind, ExprKind::Call(..) | ExprKind::Sequence(..)));
+            !any_expr(count, |part| matches!(part.kind, ExprKind::Call(..) | ExprKind::Sequence(..)) && heap::vector_use(self.program, part).is_none());
         let memories = [target, source].map(|side| self.whole_memory(side, count));
         let template = match (form, &memories) {
             (FILL, _) => format!("{}.fill($typed1)", slice(target, "$changed0")?),

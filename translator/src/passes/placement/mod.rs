@@ -178,8 +178,11 @@ impl Placement {
         self.returns_vector.get(function.0) == Some(&true)
     }
 
-    /// Gives a holding to a variable whose type has been changed since.
+    /// Gives a holding to a variable that has been added, or given another type, since.
     pub fn hold(&mut self, function: FunctionId, local: LocalId, holding: Holding) {
+        let count = self.holdings[function.0].len().max(local.0 + 1);
+        self.holdings[function.0].resize(count, Holding::Plain);
+        self.is_written[function.0].resize(count, false);
         self.holdings[function.0][local.0] = holding;
         self.is_written[function.0][local.0] = false;
     }

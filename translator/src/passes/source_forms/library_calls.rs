@@ -3,7 +3,7 @@
 use crate::ir::*;
 use crate::passes::forms::{Forms, library_call, mapped_call};
 use crate::passes::likeness::text_of_expr;
-use crate::passes::ownership::heap;
+use crate::passes::ownership::{COPY, FILL, SORT, heap};
 use crate::passes::query::*;
 use crate::passes::walk::*;
 use crate::passes::{constant, tidy};
@@ -199,7 +199,7 @@ impl Calls<'_> {
         let (name, first, last, rest) = (name.to_owned(), first.clone(), last.clone(), rest.to_vec());
         let (count, element) = (self.count(&first, &last)?, referent(&first).ty);
         let (template, arguments) = match (&*name, &rest[..]) {
-            ("sort", []) => ("sort_first($len1, $to0)", vec![first, count]),
+            ("sort", []) => (SORT, vec![first, count]),
             ("sort", [less]) if !self.can_catch => (
                 "sort_first_by($len1, $to0, |&left, &right| { $typed2 })",
                 vec![first, count, self.comparison(less, &element)?],
@@ -211,12 +211,12 @@ impl Calls<'_> {
                 };
                 let is_number = matches!(value.ty, Type::Int(_) | Type::F32 | Type::F64);
                 (
-                    is_number.then_some("fill_elements($to0, $suffixed1, $count2)")?,
+                    is_number.then_some(FILL)?,
                     vec![first, cast(value, &element), count],
                 )
             }
             ("copy", [target]) if target.ty.as_pointer()?.pointee == element => {
-                ("copy_elements($to0, $from1, $count2)", vec![target.clone(), first, count])
+                (COPY, vec![target.clone(), first, count])
             }
             _ => return None,
         };
