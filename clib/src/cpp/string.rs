@@ -31,11 +31,22 @@ pub struct CppString {
 pub trait Characters {
     /// Its bytes.
     fn characters(&self) -> Cow<'_, [u8]>;
+
+    /// The same where they lie, if it is a string.
+    #[inline]
+    fn in_place(&self) -> Option<&[Cell<u8>]> {
+        None
+    }
 }
 
 impl Characters for CppString {
     fn characters(&self) -> Cow<'_, [u8]> {
         load_bytes(self.bytes.data, self.bytes.len.saturating_sub(1)).into()
+    }
+
+    #[inline]
+    fn in_place(&self) -> Option<&[Cell<u8>]> {
+        self.bytes.data.cast::<u8>().cells(self.bytes.len.saturating_sub(1) as usize).ok()
     }
 }
 
@@ -112,11 +123,16 @@ impl Object for CppString {
 }
 
 /// `compare`: the difference of the first bytes that differ, or else of the lengths.
+#[inline]
 pub fn compare_text(left: impl Characters, right: impl Characters) -> i32 {
-    let (left, right) = (left.characters(), right.characters());
-    match left.iter().zip(right.iter()).find(|(a, b)| a != b) {
-        Some((&a, &b)) => i32::from(a) - i32::from(b),
-        None => (left.len() as i64 - right.len() as i64).clamp(i32::MIN.into(), i32::MAX.into()) as i32,
+    fn compare<T>(left: &[T], right: &[T], byte: impl Fn(&T) -> u8) -> i32 {
+        let mut differences = left.iter().zip(right).map(|(a, b)| i32::from(byte(a)) - i32::from(byte(b)));
+        let lengths = (left.len() as i64 - right.len() as i64).clamp(i32::MIN.into(), i32::MAX.into());
+        differences.find(|&difference| difference != 0).unwrap_or(lengths as i32)
+    }
+    match (left.in_place(), right.in_place()) {
+        (Some(left), Some(right)) => compare(left, right, MemoryCell::get),
+        _ => compare(&left.characters(), &right.characters(), |&byte| byte),
     }
 }
 
@@ -242,6 +258,12 @@ impl CppStringCell {
             // As much as libstdc++ keeps within the object.
             self.bytes.reserve((replacement.len() as u64).max(15) + 1);
             self.bytes.push_back(0);
+        }
+        if start == self.len()
+            && let [character] = replacement
+        {
+            self.bytes.back().write(*character as i8);
+            return self.bytes.push_back(0);
         }
         self.bytes.erase_range(self.c_str() + start, self.c_str() + start + count);
         store_bytes(self.bytes.open_gap(start, replacement.len() as u64), replacement);

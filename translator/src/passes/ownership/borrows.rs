@@ -26,7 +26,10 @@ fn indexes(place: &mut Expr) -> Vec<&mut Expr> {
             earlier.push(index);
             earlier
         }
-        ExprKind::Field(base, _) | ExprKind::AddressOf(base) | ExprKind::Decay(base) | ExprKind::Cast(base) => indexes(base),
+        ExprKind::Field(base, _)
+        | ExprKind::AddressOf(base)
+        | ExprKind::Decay(base)
+        | ExprKind::Cast(base) => indexes(base),
         _ => Vec::new(),
     }
 }
@@ -36,13 +39,20 @@ impl Borrows<'_> {
     fn clear(&mut self, expr: &mut Expr) -> Vec<Stmt> {
         let mut changed = self.placement.changed_by(self.program, self.id, expr);
         // These borrow their receiver only after the arguments.
-        let is_late = |template: &str| [".push(", ".resize(", ".reserve("].iter().any(|method| template.contains(method));
-        let borrows_first = mapped_call(self.program, expr).is_some_and(|(it, _)| it.contains("$changed") && !is_late(it));
-        changed.retain(|&it| borrows_first || matches!(self.placement.holding(self.id, it), Holding::Owned | Holding::Growable));
+        let is_late = |template: &str| {
+            [".push(", ".resize(", ".reserve("].iter().any(|method| template.contains(method))
+        };
+        let borrows_first =
+            mapped_call(self.program, expr).is_some_and(|(it, _)| it.contains("$changed") && !is_late(it));
+        changed.retain(|&it| {
+            borrows_first || matches!(self.placement.holding(self.id, it), Holding::Owned | Holding::Growable)
+        });
         if changed.is_empty() {
             return Vec::new();
         }
-        let reads = |operand: &&mut Expr| any_expr(operand, |part| as_local(part).is_some_and(|it| changed.contains(&it)));
+        let reads = |operand: &&mut Expr| {
+            any_expr(operand, |part| as_local(part).is_some_and(|it| changed.contains(&it)))
+        };
         let (value, mut operands) = match &mut expr.kind {
             ExprKind::Assign(place, value) => (Some(&mut **value), indexes(place)),
             ExprKind::Update(update) => (Some(&mut update.value), indexes(&mut update.place)),
@@ -57,11 +67,17 @@ impl Borrows<'_> {
         };
         operands.retain(reads);
         // C++ computes the value before the place, which shows if the value has effects.
-        let acts = |part: &Expr| matches!(part.kind, ExprKind::Call(..) | ExprKind::CallPointer(..) | ExprKind::Sequence(..));
+        let acts = |part: &Expr| {
+            matches!(part.kind, ExprKind::Call(..) | ExprKind::CallPointer(..) | ExprKind::Sequence(..))
+        };
         let value = value.filter(|value| !operands.is_empty() && any_expr(value, acts));
-        let named = value.into_iter().map(|it| ("value", it)).chain(operands.into_iter().map(|it| ("index", it)));
+        let named = value
+            .into_iter()
+            .map(|it| ("value", it))
+            .chain(operands.into_iter().map(|it| (if borrows_first { "argument" } else { "index" }, it)));
         let bind = |(name, operand): (&str, &mut Expr)| {
-            let (local, variable) = add_local(&mut self.program[self.id].locals, name, operand.ty.clone(), operand.at);
+            let (local, variable) =
+                add_local(&mut self.program[self.id].locals, name, operand.ty.clone(), operand.at);
             self.placement.hold(self.id, local, Holding::Plain);
             Stmt::new(StmtKind::Let(local, Some(std::mem::replace(operand, variable))), operand.at)
         };

@@ -98,7 +98,11 @@ fn index_element(program: &mut Program, forms: &mut Forms, pointer: &mut Expr, c
     };
     let element = ty.as_pointer().map_or(Type::Void, |it| it.pointee.clone());
     let first = data(program, forms, take(&mut arguments[0]), ty);
-    pointer.kind = ExprKind::AddressOf(Box::new(Expr::new(ExprKind::Index(Box::new(first), Box::new(index)), element, at)));
+    pointer.kind = ExprKind::AddressOf(Box::new(Expr::new(
+        ExprKind::Index(Box::new(first), Box::new(index)),
+        element,
+        at,
+    )));
 }
 
 /// `emplace_back` of a ready element, as `push_back`.

@@ -194,8 +194,10 @@ impl Vectors<'_> {
             arguments.extend((!is_whole).then(|| count.clone()));
             Some(if is_whole { name.to_owned() } else { format!("{name}[..$len{}]", arguments.len() - 1) })
         };
-        let is_simple =
-            !any_expr(count, |part| matches!(part.kind, ExprKind::Call(..) | ExprKind::Sequence(..)) && heap::vector_use(self.program, part).is_none());
+        let is_simple = !any_expr(count, |part| {
+            matches!(part.kind, ExprKind::Call(..) | ExprKind::Sequence(..))
+                && heap::vector_use(self.program, part).is_none()
+        });
         let memories = [target, source].map(|side| self.whole_memory(side, count));
         let template = match (form, &memories) {
             (FILL, _) => format!("{}.fill($typed1)", slice(target, "$changed0")?),

@@ -210,10 +210,7 @@ impl Calls<'_> {
                     place => place,
                 };
                 let is_number = matches!(value.ty, Type::Int(_) | Type::F32 | Type::F64);
-                (
-                    is_number.then_some(FILL)?,
-                    vec![first, cast(value, &element), count],
-                )
+                (is_number.then_some(FILL)?, vec![first, cast(value, &element), count])
             }
             ("copy", [target]) if target.ty.as_pointer()?.pointee == element => {
                 (COPY, vec![target.clone(), first, count])
