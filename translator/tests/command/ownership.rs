@@ -25,6 +25,12 @@ fn owners() {
 }
 
 #[test]
+fn creations_stay_in_a_loop_that_changes_the_device() {
+    let port = port_of(&program("language/owner_edges/main.cu"));
+    assert!(port.contains("cuda_malloc(&mut spread[i]"), "{port}");
+}
+
+#[test]
 fn the_readme_shows_a_real_port() {
     let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
     let (_, example) = readme.split_once("## Before and after").unwrap();

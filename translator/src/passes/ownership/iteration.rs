@@ -63,6 +63,15 @@ fn iterate(
     let (owner, ExprKind::Index(base, _)) = (placement.owner(id, &element)?, &element.kind) else {
         return None;
     };
+    // A row is no slice, and an owner cannot be copied out of its array.
+    let is_row =
+        matches!((&base.ty, &base.kind), (Type::Array(..), ExprKind::Index(..) | ExprKind::Deref(_)));
+    if is_row
+        || matches!(element.ty, Type::Array(..))
+        || matches!(element.ty, Type::Record(it) if program[it].declaration.name.is_empty() && program[it].declaration.mapping.is_some())
+    {
+        return None;
+    }
     let (mut mentions, mut is_changed) = (0, false);
     EachExpr(|expr| {
         mentions += usize::from(as_local(expr) == Some(owner));

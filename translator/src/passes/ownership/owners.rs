@@ -42,6 +42,8 @@ struct Survey<'a> {
     program: &'a Program,
     sizes: &'a Sizes,
     errors: Errors,
+    /// Whether the program ever chooses a device.
+    sets_device: bool,
     function: &'a Function,
     variables: BTreeMap<LocalId, Variable>,
     /// Variables of which both or neither must be owners.
@@ -79,6 +81,7 @@ pub fn find(
         program,
         sizes,
         errors,
+        sets_device: program.functions.iter().any(|it| it.declaration.name == "cudaSetDevice"),
         function,
         variables,
         pairs,
@@ -320,7 +323,20 @@ impl Visit for Survey<'_> {
             }
             StmtKind::Loop(repeat) if let Some((counter, bound)) = calls::counted(repeat) => {
                 self.expr(bound);
-                self.counted = Some((counter, constant::integer(self.program, bound)));
+                // What the loop creates belongs to the device that is current in that turn.
+                let mut keeps_device = true;
+                EachExpr(|part| {
+                    keeps_device &= match part.kind {
+                        ExprKind::Call(callee, _) => {
+                            self.program[callee].body.is_none()
+                                && self.program[callee].declaration.name != "cudaSetDevice"
+                                || !self.sets_device
+                        }
+                        ref kind => !matches!(kind, ExprKind::CallPointer(..)) || !self.sets_device,
+                    };
+                })
+                .stmt(stmt);
+                self.counted = keeps_device.then(|| (counter, constant::integer(self.program, bound)));
                 self.loop_variables = declared(std::slice::from_ref(stmt));
                 self.list(&repeat.body.statements);
             }

@@ -55,7 +55,14 @@ impl Sizes {
         }
         let variables = function.locals.iter().map(|local| (&local.ty, &local.spelling));
         let lengths = variables.filter_map(|(ty, spelling)| Some((ty.clone(), written_length(spelling)?)));
-        Sizes { definitions, changes_until, lengths: lengths.collect() }
+        let mut written: HashMap<Type, Option<Expr>> = HashMap::new();
+        for (ty, length) in lengths {
+            // Two arrays of one type may have their lengths from different constants.
+            let first = written.entry(ty).or_insert_with(|| Some(length.clone()));
+            first.take_if(|first| text_of_expr(first) != text_of_expr(&length));
+        }
+        let lengths = written.into_iter().filter_map(|(ty, length)| Some((ty, length?))).collect();
+        Sizes { definitions, changes_until, lengths }
     }
 
     /// The variables that a size may stand in, and that may be left over when it is replaced.

@@ -82,6 +82,7 @@ pub struct Placement {
     /// For each function, whether it gives the first element of a `std::vector`.
     is_vector_data: Vec<bool>,
     returns_vector: Vec<bool>,
+    runs_on_device: Vec<bool>,
 }
 
 impl Placement {
@@ -143,6 +144,9 @@ impl Placement {
                         && !devices.runs(FunctionId(index))
                         && could_return_vector(program, function)
                 })
+                .collect(),
+            runs_on_device: (0..program.functions.len())
+                .map(|index| devices.runs(FunctionId(index)))
                 .collect(),
             is_vector_data: program.functions.iter().map(|it| heap::is_vector_data(program, it)).collect(),
         };

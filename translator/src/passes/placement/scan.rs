@@ -125,6 +125,16 @@ impl Scan<'_> {
             Demand::Borrow if function.body.is_none() => borrowed_place(argument),
             _ => referent(argument),
         };
+        // The callee may never look at the first element of a sequence, which may have none.
+        if function.body.is_some()
+            && function[function.parameters[position]].kind == LocalKind::Variable
+            && self.placement.sequence(self.id, argument).is_some()
+        {
+            let holding =
+                if self.placement.runs_on_device[callee.0] { Holding::Plain } else { Holding::Slice };
+            self.set(callee, function.parameters[position], holding);
+            return place;
+        }
         self.expr(&place);
         if demand == Demand::Borrow {
             self.write(&place);
@@ -324,7 +334,14 @@ impl Visit for Scan<'_> {
                 }
             }
             ExprKind::Deref(pointer) if self.placement.sequence(self.id, pointer).is_some() => return,
-            ExprKind::Index(base, index) if self.placement.sequence(self.id, base).is_some() => {
+            ExprKind::Index(base, index) if let Some(sequence) = self.placement.sequence(self.id, base) => {
+                // Rust borrows a `Vec` to index it before it computes the index.
+                let changes =
+                    |part: &Expr| self.placement.changed_by(self.program, self.id, part).contains(&sequence);
+                let is_call = |part: &Expr| matches!(part.kind, ExprKind::Call(..)) && changes(part);
+                if any_expr(index, is_call) {
+                    self.demote(sequence);
+                }
                 return self.expr(index);
             }
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.pin(place),
