@@ -3,6 +3,7 @@
 
 #include <cuport_mapping.h>
 
+#include <bits/bit_builtins.h>
 #include <bits/sync_builtins.h>
 
 #ifdef __CUDACC__

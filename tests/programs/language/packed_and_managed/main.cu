@@ -37,7 +37,7 @@ __global__ void amplify(Sample *samples, Totals *totals) {
     Sample &own = samples[threadIdx.x];
     own.level *= 2 * PI;
     own.counts[1] = own.channel + own.counts[0]++;
-    atomicAdd(&totals->sum, own.counts[1] * totals->extent.width);
+    atomicAdd(&totals->sum, own.counts[1] * __builtin_popcount(totals->extent.width));
 }
 
 __global__ void add_to(Body *bodies, int count, bool to_mass) {
@@ -70,5 +70,6 @@ int main() {
         cudaError_t status = cudaDeviceSynchronize();
         printf("%d %g\n", status, *sum);
     }
+    printf("%d %d %x\n", __builtin_popcountll(samples.size()), __builtin_clz(samples.size()), __builtin_bswap32(samples[4].counts[1]));
     delete totals;
 }
