@@ -68,7 +68,7 @@ fn comments_and_the_names_of_macros_survive() {
     let port = fs::read_to_string(scratch.path("port/src/main.rs")).unwrap();
     let comments = ["heading", "of a tile", "on a function", "on a statement", "behind it", "at the end"];
     for kept in
-        comments.into_iter().chain(["AREA: i32 = SIDE * SIDE", "[SIDE + SIDE,", "SIDE as usize", "0xff"])
+        comments.into_iter().chain(["AREA: i32 = SIDE * SIDE", "[add(SIDE, SIDE),", "SIDE as usize", "0xff"])
     {
         assert!(port.contains(kept), "no `{kept}` in:\n{port}");
     }
