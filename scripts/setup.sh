@@ -50,6 +50,11 @@ install_packages() {
     fi >&2
 }
 
+# The translator lays ports out with it.
+need_rustfmt() {
+    rustfmt --version >/dev/null 2>&1 || rustup component add rustfmt || fail "install rustfmt, then run this again"
+}
+
 need_rust() {
     has cargo || PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
     has cargo || fail "cargo is not installed; get Rust from https://rustup.rs"

@@ -52,6 +52,7 @@ tier_test!(agree_in_loops, fn types_are_inferred_across_barriers(input, output, 
     let (wide, once) = (4_000_000_000, 3);
     let count = 40;
     let mut sum = 0.0;
+    #[allow(clippy::needless_late_init, reason = "the barrier between the two is what is tested")]
     let late: u32;
     sync_threads();
     sum += input[own] as f32 / 3.0;

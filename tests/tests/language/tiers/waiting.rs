@@ -130,9 +130,7 @@ fn functions_that_are_only_named_like_builtins() {
         output[block_idx().x * 64 + thread_idx().x] = input[namesakes::block_dim().x];
     }
 
-    for kernel in
-        [|input, output| no_barrier(input, output), |input, output| no_shape(input, output)] as [Kernel; 2]
-    {
+    for kernel in [|input, output| no_barrier(input, output), no_shape] as [Kernel; 2] {
         assert_eq!(tiers(kernel), [Tier::Fibers]);
         agree_on(kernel, &SHAPES[..2]);
     }

@@ -212,7 +212,9 @@ impl Typing<'_, '_> {
             .as_pointer()
             .zip(wanted.as_pointer())
             .map(|(from, to)| (from.pointee.clone(), &to.pointee));
+        // An assignment is a statement, whatever its type.
         if expr.ty == *wanted
+            || matches!(expr.kind, ExprKind::Assign(..) | ExprKind::Update(_))
             || !self.merger.is_generic(&expr.ty) && !self.merger.is_generic(wanted)
             || pointees.as_ref().is_some_and(|(from, to)| from == *to || **to == Type::Void)
         {
