@@ -80,20 +80,22 @@ impl<const N: usize> Snapshot<N> {
     #[inline(always)]
     pub fn with_rows(&self, lane: usize, code: impl FnOnce(Rows<N>)) {
         assert!(lane < WIDTH);
-        let (mut narrow, mut wide) = ([0u32; N], [0u64; N]);
-        let (narrow, wide) = (narrow.as_mut_ptr(), wide.as_mut_ptr());
+        // Narrow copies lie here too. LLVM may try a wide load on each place that a row can lead to, and
+        // for an atomic one that is not aligned it calls a library that is not linked.
+        let mut copies = [0u64; N];
+        let copies = copies.as_mut_ptr();
         let (mut rows, mut row) = ([(std::ptr::null(), 0); N], 0);
         while row < N {
             let elements = self.vectors[row].as_ptr();
             // SAFETY: `take` has filled `WIDTH` elements of the stride's size, and there is a copy for each row.
             rows[row].0 = unsafe {
+                let copy = copies.add(row);
                 if self.strides[row] == 4 {
-                    narrow.add(row).write(elements.cast::<u32>().add(lane).read());
-                    narrow.add(row).cast_const().cast()
+                    copy.cast::<u32>().write(elements.cast::<u32>().add(lane).read());
                 } else {
-                    wide.add(row).write(elements.cast::<u64>().add(lane).read());
-                    wide.add(row).cast_const().cast()
+                    copy.write(elements.cast::<u64>().add(lane).read());
                 }
+                copy.cast_const().cast()
             };
             row += 1;
         }
