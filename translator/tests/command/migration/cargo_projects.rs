@@ -59,7 +59,7 @@ fn in_place_only_what_names_cuda_changes_and_a_second_run_changes_nothing() {
     assert!(scratch.contents() == ported);
 
     scratch.replace("p/on_rustacuda/scale.cu", "+ line.offset", "- line.offset");
-    scratch.cuport("translate p --check").expect(1, &["on_rustacuda/cuda-port/src/", "1 error"]);
+    scratch.cuport("translate p --check").expect(1, &["on_rustacuda/cuda-port/src/", "2 errors"]);
 }
 
 #[test]

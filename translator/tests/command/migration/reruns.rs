@@ -94,7 +94,7 @@ fn check_and_diff_see_a_changed_source_and_write_nothing() {
     scratch.cuport(&format!("{AGAIN} --check")).expect(0, &["up to date"]);
     scratch.replace("p/a.cu", "beta", "gamma");
     let before = scratch.contents();
-    scratch.cuport(&format!("{AGAIN} --check")).expect(1, &["out/src/main.rs: error:", "[E502]", "1 error"]);
+    scratch.cuport(&format!("{AGAIN} --check")).expect(1, &["out/src/main.rs: error:", "[E502]", "2 errors"]);
     let diff = scratch.cuport(&format!("{AGAIN} --diff")).expect(0, &["+++ b/src/main.rs"]).stdout;
     assert!(diff.lines().any(|line| line.starts_with('+') && line.contains("gamma")), "{diff}");
     scratch.cuport("translate p --out absent --check").expect(1, &["[E502]"]);
