@@ -1,13 +1,13 @@
 //! Copies and fills of plain ranges of bytes.
 
-use cuport::memory::{AnyPtr, PtrMut};
+use cuport::memory::{AnyPtr, PtrMut, Storable, sizeof};
 use cuport::{Code, Result, Stream, raw};
 
 use super::device::device;
 use super::error::status;
 use super::handle::CudaStream;
 use super::stream_of;
-use crate::idiom::{CopySource, CopyTarget, with_source, with_target};
+use crate::idiom::{CopySource, CopyTarget, Side, with_source, with_target};
 
 /// `cudaMemcpyDefault`, the last `cudaMemcpyKind`.
 const ANY_DIRECTION: u32 = 4;
@@ -28,12 +28,27 @@ pub fn cuda_memcpy(target: impl CopyTarget, source: impl CopySource, bytes: u64,
 
 /// A blocking copy on the default stream.
 pub(super) fn copy_bytes(
-    target: impl CopyTarget,
+    mut target: impl CopyTarget,
     source: impl CopySource,
     bytes: u64,
     direction: u32,
 ) -> Result<()> {
+    /// How many of `values` make exactly this many bytes.
+    fn count<T: Storable>(values: &[T], bytes: u64) -> Option<usize> {
+        let count = bytes.checked_div(sizeof::<T>())? as usize;
+        (bytes.is_multiple_of(sizeof::<T>()) && count <= values.len()).then_some(count)
+    }
     let stream = copy_stream(direction, PtrMut::null())?;
+    // Whole elements of a slice need no copy in cells.
+    match (target.side(), source.side()) {
+        (Side::Memory(to), Side::Values(from)) if let Some(count) = count(from, bytes) => {
+            return raw::upload(to.cast(), &from[..count], &stream);
+        }
+        (Side::Values(to), Side::Memory(from)) if let Some(count) = count(to, bytes) => {
+            return raw::download(&mut to[..count], from.cast_const().cast(), &stream);
+        }
+        _ => {}
+    }
     with_target(target, bytes, |to| {
         with_source(source, bytes, |from| raw::copy(to.raw(), from.raw(), bytes as usize, &stream))
     })

@@ -134,7 +134,6 @@ fn functions_that_are_only_named_like_builtins() {
         assert_eq!(tiers(kernel), [Tier::Fibers]);
         agree_on(kernel, &SHAPES[..2]);
     }
-    let doubled =
-        super::run(|input, output| no_shape(input, output), 1, SHAPES[0], cuport::cpu::run_grid).unwrap();
+    let doubled = super::run(no_shape, 1, SHAPES[0], cuport::cpu::run_grid).unwrap();
     assert_eq!(doubled[1], 3u32.wrapping_mul(2_654_435_761) >> 9);
 }
