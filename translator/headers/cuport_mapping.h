@@ -1,4 +1,4 @@
-/* How a declaration in these headers names its Rust counterpart. See docs/mappings.md. */
+/* How a declaration in these headers names its Rust counterpart. See docs/internals/mappings.md. */
 #pragma once
 
 /* The Rust expression, type or field name that stands for the declaration.

@@ -1,4 +1,4 @@
-//! The stable code of each kind of error, and what to do about it. `docs/errors.md` lists them.
+//! The stable code of each kind of error, and what to do about it. `docs/reference/errors.md` lists them.
 
 use crate::diagnostic::Diagnostic;
 
@@ -41,7 +41,7 @@ codes! {
     E003 "no usable clang" ["CUPORT_CLANG"]
         "install clang 19 or later"
     E002 "limit passed" ["the limit of", "nest more than", "nests more than", "too many errors", "nesting level"]
-        "split the input; docs/translating.md lists the limits"
+        "split the input; docs/limits.md lists the limits"
     E101 "missing header" ["file not found"]
         "add its folder with -I, or port the rest with --partial; --keep-kernels serves if only kernels need it"
     E102 "undeclared name" ["undeclared identifier", "unknown type name", "no template named", "in namespace '"]
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_code() {
-        let manual = include_str!("../../docs/errors.md");
+        let manual = include_str!("../../docs/reference/errors.md");
         for Code { number, title, .. } in CODES {
             assert!(manual.contains(&format!("| {number} | {title} |")), "{number}");
         }

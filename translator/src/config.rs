@@ -15,7 +15,7 @@ use crate::translate::Request;
 /// The file's name.
 pub const CONFIG_NAME: &str = "cuport.toml";
 
-/// The file's contents. `docs/configuration.md` describes each key; paths are relative to the file.
+/// The file's contents. `docs/reference/translating.md` describes each key; paths are relative to the file.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {

@@ -10,7 +10,7 @@ use crate::ir::{Declaration, Program};
 pub struct Mappings {
     /// What to call a function, type or global. It then takes Rust's case like any name.
     pub names: BTreeMap<String, String>,
-    /// The Rust expression for each call of a function, with the placeholders of `docs/mappings.md`.
+    /// The Rust expression for each call of a function, with the placeholders of `docs/internals/mappings.md`.
     pub api: BTreeMap<String, String>,
 }
 

@@ -15,7 +15,7 @@ use crate::outline::Outlines;
 use crate::pipeline::Pipeline;
 use crate::translate::{Request, on_big_stack, sorted};
 
-/// The findings. As JSON, its format is documented in `docs/assessing.md`.
+/// The findings. As JSON, its format is documented in `docs/reference/translating.md`.
 #[derive(Debug, Serialize)]
 pub struct Assessment {
     /// The version of the JSON format.

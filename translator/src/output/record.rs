@@ -13,7 +13,7 @@ use super::runtime::CARRIED_FOLDER;
 pub const RECORD_NAME: &str = ".cuport-port.json";
 const VERSION: u64 = 2;
 
-/// The format is documented in `docs/reruns.md`.
+/// The format is documented in `docs/reference/translating.md`.
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     version: u64,

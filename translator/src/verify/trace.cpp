@@ -1,5 +1,5 @@
 // Linked into an original, around its launches. With CUPORT_DUMP set, it writes down the buffers of each launch, before
-// and after it, as a port does. docs/verifying.md has the format.
+// and after it, as a port does. docs/reference/verifying.md has the format.
 
 #include <cuda.h>
 #include <cuda_runtime.h>

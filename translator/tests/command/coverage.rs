@@ -12,7 +12,7 @@ const INTRODUCTION: &str = "# Coverage
 Every function and class that the headers in `translator/headers/` declare, by header. Members, operators, macros and
 constants are not listed. A name that is missing here is an error at the line that uses it.
 
-- **Mapped**: it becomes a call of `cuport-clib` or a Rust expression. See [mappings](mappings.md).
+- **Mapped**: it becomes a call of `cuport-clib` or a Rust expression. See [mappings](internals/mappings.md).
 - **Ported**: it is C++ in the header, and is translated like the program's own code.
 - **Refused**: it is declared, so that code which is never reached still parses. A use is an error.
 
