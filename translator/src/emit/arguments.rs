@@ -8,8 +8,8 @@ use super::format::MACRO_BANG;
 use super::function::Body;
 use super::literal::{self, Context};
 use super::value::is_anchored;
+use crate::ir::forms::mapped_call;
 use crate::ir::*;
-use crate::passes::forms::mapped_call;
 use crate::passes::ownership::heap::LENGTH;
 
 impl Body<'_> {

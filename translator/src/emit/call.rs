@@ -11,10 +11,10 @@ use super::names::owner;
 use super::place::Use;
 use super::template::{Placeholder, Template};
 use super::value::is_anchored;
+use crate::ir::query::{as_local, referent, without_pointer_casts};
+use crate::ir::walk::any_expr;
 use crate::ir::*;
 use crate::passes::placement::{Demand, Holding, borrowed_place};
-use crate::passes::query::{as_local, referent, without_pointer_casts};
-use crate::passes::walk::any_expr;
 
 /// The arguments of one call, and the statements that must come before it.
 struct Arguments<'a> {

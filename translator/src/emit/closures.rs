@@ -6,8 +6,8 @@ use quote::quote;
 use super::code::Code;
 use super::function::Body;
 use super::local_names::LocalNames;
+use crate::ir::query::as_local;
 use crate::ir::*;
-use crate::passes::query::as_local;
 use crate::passes::source_forms::lambdas::{capture, referred_variable};
 
 /// A variable from around a closure.

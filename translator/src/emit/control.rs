@@ -12,13 +12,14 @@ use super::ending::{Ending, without_final_break};
 use super::function::Body;
 use super::literal::{self, Context};
 use super::names::{is_reserved, snake};
+use crate::ir::constant;
+use crate::ir::query::{Exits, assigned_place};
+use crate::ir::walk::any_stmt;
 use crate::ir::*;
-use crate::passes::query::{Exits, assigned_place};
+use crate::passes::has_goto;
 use crate::passes::shape::FORMAT;
 use crate::passes::shape::bounds::unwidened;
 use crate::passes::shape::flow::falls_through;
-use crate::passes::walk::any_stmt;
-use crate::passes::{constant, has_goto};
 
 /// A Rust loop or labelled block around the code being printed, and the jumps that it serves.
 pub struct Target {

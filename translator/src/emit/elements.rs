@@ -7,11 +7,11 @@ use super::function::Body;
 use super::literal::{self, Context};
 use super::place::Use;
 use super::value::operator;
+use crate::ir::forms::mapped_call;
+use crate::ir::query::{referent, without_pointer_casts};
 use crate::ir::*;
-use crate::passes::forms::mapped_call;
 use crate::passes::ownership::{POINTER, heap};
 use crate::passes::placement::{Elements, Holding};
-use crate::passes::query::{referent, without_pointer_casts};
 
 impl Body<'_> {
     /// The `Buffer`, `Pinned` or `Managed` whose first element a pointer names.

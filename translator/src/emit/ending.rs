@@ -5,9 +5,9 @@ use quote::quote;
 
 use super::control::jumps_back;
 use super::function::Body;
+use crate::ir::query::{Exits, as_local, ends};
 use crate::ir::*;
 use crate::passes::placement::Holding;
-use crate::passes::query::{Exits, as_local, ends};
 use crate::passes::shape::flow::falls_through;
 
 /// What the last statement of a block does with its value.

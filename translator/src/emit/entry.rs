@@ -4,10 +4,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Module;
+use crate::ir::query::needs_destroy;
 use crate::ir::*;
 use crate::passes::errors::Ending;
 use crate::passes::needs_startup_initializer;
-use crate::passes::query::needs_destroy;
 use crate::project::FloatMode;
 
 impl Module<'_> {

@@ -16,9 +16,9 @@ use super::literal::Context;
 use super::local_names::LocalNames;
 use super::names::owner;
 use super::statement::Declarations;
+use crate::ir::query::ends;
 use crate::ir::*;
 use crate::passes::placement::{Holding, element_type};
-use crate::passes::query::ends;
 use crate::passes::source_forms::Trait;
 
 /// The code of one function, or of a constant, while it is printed.

@@ -7,8 +7,8 @@ use super::Module;
 use super::code::ident;
 use super::literal::{self, Context};
 use super::names::owner;
+use crate::ir::query::{referent, without_pointer_casts};
 use crate::ir::*;
-use crate::passes::query::{referent, without_pointer_casts};
 use crate::passes::source_forms::generics::{Bound, Parameter, ParameterKind};
 
 fn bracketed(items: Vec<TokenStream>) -> Option<TokenStream> {

@@ -10,9 +10,9 @@ use super::code::ident;
 use super::function::Body;
 use super::impls::Method;
 use super::names::owner;
+use crate::ir::query::size_of;
 use crate::ir::*;
 use crate::passes::needs_startup_initializer;
-use crate::passes::query::size_of;
 use crate::passes::source_forms::Item;
 
 /// A larger table is computed by rustc: as code, it could take the optimiser many minutes.

@@ -5,8 +5,8 @@ use quote::quote;
 use super::code::{Code, ident};
 use super::function::Body;
 use super::literal::{self, Context};
+use crate::ir::query::referent;
 use crate::ir::*;
-use crate::passes::query::{cast, int, referent};
 
 fn without_casts(mut kernel: &Expr) -> &Expr {
     while let ExprKind::Cast(inner) = &kernel.kind {
@@ -57,10 +57,10 @@ impl Body<'_> {
         };
         let (function, at) = (&self.module.program[kernel], table.at);
         let argument = |(position, &parameter): (usize, &LocalId)| {
-            let index = Box::new(int(position as i128, at));
+            let index = Box::new(Expr::int(position as i128, Type::I32, at));
             let entry =
                 Expr::new(ExprKind::Index(Box::new(table.clone()), index), Type::Void.pointer(false), at);
-            referent(&cast(entry, &function[parameter].ty.clone().pointer(false)))
+            referent(&entry.cast(&function[parameter].ty.clone().pointer(false)))
         };
         self.kernel_call(kernel, &function.parameters.iter().enumerate().map(argument).collect::<Vec<_>>())
     }

@@ -9,11 +9,11 @@ use quote::quote;
 
 use super::literal::MATHEMATICAL;
 use super::rustfmt::is_too_nested;
+use crate::ir::query::{assigned_place, diverges};
+use crate::ir::walk::{Visit, walk_expr, walk_stmt};
 use crate::ir::*;
 use crate::passes::likeness::text_of;
-use crate::passes::query::{assigned_place, diverges};
 use crate::passes::shape::same;
-use crate::passes::walk::{Visit, walk_expr, walk_stmt};
 
 /// Clippy's limit.
 const MOST_PARAMETERS: usize = 7;
@@ -82,7 +82,7 @@ impl Visit for Lints {
                 let body = &repeat.body.statements;
                 self.add(
                     "clippy::never_loop",
-                    diverges(body) && !crate::passes::query::Exits::of(body).continues,
+                    diverges(body) && !crate::ir::query::Exits::of(body).continues,
                 );
             }
             StmtKind::Try(body, _) => self.add("irrefutable_let_patterns", diverges(&body.statements)),

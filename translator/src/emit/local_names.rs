@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::Module;
 use super::names::{Names, is_reserved, printed_names, snake};
 use super::template::free_names;
+use crate::ir::walk::{Visit, walk_expr, walk_stmt};
 use crate::ir::*;
-use crate::passes::walk::{Visit, walk_expr, walk_stmt};
 
 /// The names of one function's variables.
 pub struct LocalNames {
@@ -98,7 +98,7 @@ impl LocalNames {
         function.body.iter().for_each(|body| spans.list(&body.statements));
 
         let mut is_used = vec![false; count];
-        let mut uses = crate::passes::walk::EachExpr(|expr| {
+        let mut uses = crate::ir::walk::EachExpr(|expr| {
             if let ExprKind::Local(local) = expr.kind {
                 is_used[local.0] = true;
             }

@@ -9,12 +9,12 @@ use super::code::Binding;
 use super::control::{Action, Jump};
 use super::function::Body;
 use super::literal::{self, Context};
+use crate::ir::forms::mapped_call;
+use crate::ir::query::{Exits, ends};
+use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
-use crate::passes::forms::mapped_call;
 use crate::passes::ownership::{EACH, EACH_MUT, EACH_VALUE};
 use crate::passes::placement::Holding;
-use crate::passes::query::{Exits, ends};
-use crate::passes::walk::{EachExpr, Visit};
 
 impl Body<'_> {
     pub fn repetition(&self, repeat: &Loop) -> TokenStream {

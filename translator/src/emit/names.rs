@@ -12,9 +12,9 @@ use proc_macro2::{TokenStream, TokenTree};
 use super::function_names::function_stems;
 
 use super::template::free_names;
+use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
 use crate::passes::source_forms::{Item, Restored};
-use crate::passes::walk::{EachExpr, Visit};
 
 /// Names that Rust, or the code that this printer writes, gives a meaning of their own.
 const RESERVED: &str = "as async await break const continue crate dyn else enum extern false fn for gen if impl in let loop \

@@ -8,8 +8,8 @@ use super::function::Body;
 use super::literal::Context;
 use super::place::Use;
 use super::value::{is_anchored, operator};
+use crate::ir::query::referent;
 use crate::ir::*;
-use crate::passes::query::referent;
 use crate::passes::source_forms::Trait;
 
 impl Body<'_> {

@@ -8,9 +8,9 @@ use super::code::{Binding, Code, ident};
 use super::function::Body;
 use super::literal::{self, Context};
 use super::template::Template;
+use crate::ir::query::{as_local, needs_destroy, root};
 use crate::ir::*;
 use crate::passes::placement::Holding;
-use crate::passes::query::{as_local, needs_destroy, root};
 
 /// What is done with a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,14 +9,14 @@ use super::code::{Binding, Code, ident};
 use super::function::Body;
 use super::literal::{self, Context};
 use super::value::is_anchored;
+use crate::ir::constant;
+use crate::ir::query::{Exits, as_local, assigned_place, root};
+use crate::ir::walk::{EachExpr, Visit, any_expr, any_stmt, count_exprs, list_mentions};
 use crate::ir::*;
-use crate::passes::constant;
 use crate::passes::effects::is_pure_mapping;
 use crate::passes::ownership::heap::LENGTH;
 use crate::passes::placement::Holding;
-use crate::passes::query::{Exits, as_local, assigned_place, cast, root};
 use crate::passes::shape::bounds;
-use crate::passes::walk::{EachExpr, Visit, any_expr, any_stmt, count_exprs, list_mentions};
 
 /// A start with more parts than this gets a line of its own.
 const LONGEST_START: usize = 7;
@@ -184,7 +184,7 @@ impl Body<'_> {
                 ExprKind::Int(value, _) if bounds::fits((value, value), ty) => {
                     Expr { ty: ty.clone(), ..test.bound.clone() }
                 }
-                _ => cast(bounds::unwidened(test.bound).clone(), ty),
+                _ => bounds::unwidened(test.bound).clone().cast(ty),
             }
         })
     }

@@ -6,8 +6,8 @@ use quote::quote;
 use super::Module;
 use super::code::ident;
 use super::literal;
+use crate::ir::query::{alignment, needs_destroy};
 use crate::ir::*;
-use crate::passes::query::{alignment, needs_destroy};
 use crate::passes::source_forms::Restored;
 
 impl Module<'_> {

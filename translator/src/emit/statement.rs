@@ -11,9 +11,9 @@ use super::function::Body;
 use super::literal::Context;
 use super::place::Use;
 use super::value::{is_anchored, operator};
+use crate::ir::query::is_place;
 use crate::ir::*;
 use crate::passes::placement::Holding;
-use crate::passes::query::is_place;
 pub use declarations::Declarations;
 
 impl Body<'_> {

@@ -5,6 +5,7 @@ use quote::ToTokens;
 
 use super::code::{Binding, Code, ident};
 use super::format::MACRO_BANG;
+use crate::ir::mapping;
 
 /// Stands for `$`, so that a template is valid Rust.
 const SIGIL: &str = "__placeholder_";
@@ -86,8 +87,8 @@ impl Template {
 
 fn placeholder(word: &str, is_receiver: bool) -> Option<Placeholder> {
     let name = word.strip_prefix(SIGIL).filter(|name| name.chars().all(|c| c.is_ascii_alphanumeric()))?;
-    let kind = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    Some(Placeholder { kind: kind.to_owned(), number: name[kind.len()..].parse().ok(), is_receiver })
+    let mapping::Placeholder { kind, number } = mapping::Placeholder::parse(name);
+    Some(Placeholder { kind: kind.to_owned(), number, is_receiver })
 }
 
 fn substitute(tokens: TokenStream, fill: &mut dyn FnMut(Placeholder) -> Code) -> TokenStream {

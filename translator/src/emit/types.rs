@@ -8,8 +8,8 @@ use super::code::{Code, ident};
 use super::function::Body;
 use super::literal::{self, Context};
 use super::template::{Placeholder, Template};
+use crate::ir::constant;
 use crate::ir::*;
-use crate::passes::constant;
 
 /// The name of a number type or of `bool`.
 pub fn primitive(ty: &Type) -> Ident {

@@ -8,9 +8,9 @@ use super::function::Body;
 use super::literal::{self, Context};
 use super::place::Use;
 use super::types::primitive;
+use crate::ir::forms::mapped_call;
+use crate::ir::query::is_place;
 use crate::ir::*;
-use crate::passes::forms::mapped_call;
-use crate::passes::query::is_place;
 use crate::passes::shape::FORMAT;
 
 /// Whether Rust knows an expression's type without help from its surroundings.

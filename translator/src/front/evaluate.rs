@@ -1,12 +1,15 @@
-//! Evaluates constant expressions, `constexpr` functions included; clang's tree has few values.
+//! Runs constant expressions, `constexpr` functions included; clang's tree has few values.
+//!
+//! It lowers a function's body when a call needs it. The arithmetic is that of [`constant`].
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::code::Build;
 use super::lowering::Lowering;
-use crate::ir::{BinaryOp, Expr, ExprKind, LocalId, Location, Stmt, StmtKind, Storage, Type, UnaryOp};
+use crate::ir::{
+    BinaryOp, Expr, ExprKind, LocalId, Location, Stmt, StmtKind, Storage, Type, UnaryOp, constant,
+};
 
 /// An evaluation that takes more steps than this is left to run time.
 const MAX_STEPS: u64 = 1 << 18;
@@ -138,38 +141,15 @@ fn convert(value: Value, ty: &Type) -> Option<Value> {
 
 fn operate(op: BinaryOp, left: Value, right: Value, ty: &Type) -> Option<Value> {
     use BinaryOp::*;
-    fn compare<T: PartialOrd>(op: BinaryOp, left: T, right: T) -> Option<Value> {
-        let outcomes = [
-            (Eq, left == right),
-            (Ne, left != right),
-            (Lt, left < right),
-            (Le, left <= right),
-            (Gt, left > right),
-            (Ge, left >= right),
-        ];
-        outcomes.iter().find(|outcome| outcome.0 == op).map(|outcome| Value::Int(outcome.1.into()))
-    }
     let exact = match (left, right) {
         (Value::Pointer(address), Value::Int(by)) if op == Add => Value::Pointer(address.offset(by)?),
-        (Value::Int(left), Value::Int(right)) => Value::Int(match op {
-            Add => left.wrapping_add(right),
-            Sub => left.wrapping_sub(right),
-            Mul => left.wrapping_mul(right),
-            Div => left.checked_div(right)?,
-            Rem => left.checked_rem(right)?,
-            Shl => left.checked_shl(right.try_into().ok()?)?,
-            Shr => left.checked_shr(right.try_into().ok()?)?,
-            BitAnd | And => left & right,
-            BitOr | Or => left | right,
-            BitXor => left ^ right,
-            _ => return compare(op, left, right),
-        }),
+        (Value::Int(left), Value::Int(right)) => Value::Int(constant::binary(op, left, right)?),
         (Value::Float(left), Value::Float(right)) => Value::Float(match op {
             Add => left + right,
             Sub => left - right,
             Mul => left * right,
             Div => left / right,
-            _ => return compare(op, left, right),
+            _ => return Some(Value::Int(constant::compare(op, left, right)?.into())),
         }),
         _ => return None,
     };
@@ -249,9 +229,9 @@ impl Evaluator<'_, '_> {
             }
             ExprKind::Unary(op, operand) => match (op, self.value(operand)?) {
                 (UnaryOp::Negate, Value::Float(value)) => Some(Value::Float(-value)),
-                (UnaryOp::Negate, Value::Int(value)) => convert(Value::Int(-value), &expr.ty),
-                (UnaryOp::Not, Value::Int(value)) if expr.ty == Type::Bool => Some(Value::Int(1 - value)),
-                (UnaryOp::Not, Value::Int(value)) => convert(Value::Int(!value), &expr.ty),
+                (_, Value::Int(value)) => {
+                    convert(Value::Int(constant::unary(*op, value, &expr.ty)), &expr.ty)
+                }
                 _ => None,
             },
             ExprKind::Binary(op, left, right) => match (op, self.value(left)?) {

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Cut, Cuts};
+use crate::ir::forms::Forms;
 use crate::ir::*;
 use crate::outline::{ItemId, Kind};
-use crate::passes::forms::Forms;
 
 impl Cuts<'_> {
     /// The functions whose bodies were cut, each with its item.
@@ -73,7 +73,7 @@ pub(crate) fn start_with(
     let (function, at) = (&program[id], program[id].declaration.at);
     let pointers =
         function.parameters.iter().filter(|&&parameter| function[parameter].ty.as_pointer().is_some());
-    arguments.extend(pointers.map(|&it| Expr::new(ExprKind::Local(it), function[it].ty.clone(), at)));
+    arguments.extend(pointers.map(|&it| Expr::local(it, function[it].ty.clone(), at)));
     let call = forms.pure_call(program, template, arguments, Type::Void, at);
     let mut statement = Stmt::new(StmtKind::Expr(call), at);
     statement.comments.before = comment;

@@ -3,10 +3,16 @@
 //! Templates are instantiated, overloads resolved, implicit conversions and special member calls
 //! written out, references turned into pointers and lambdas into records.
 
+mod build;
 mod code;
+pub mod constant;
+pub mod forms;
 mod items;
+pub mod mapping;
 mod origins;
+pub mod query;
 mod types;
+pub mod walk;
 
 pub use code::*;
 pub use items::*;

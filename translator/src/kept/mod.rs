@@ -13,10 +13,10 @@ pub(crate) use source::is_device_header;
 
 use crate::diagnostic::Diagnostic;
 use crate::gaps::{Cuts, start_with};
+use crate::ir::forms::Forms;
+use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
 use crate::outline::{Item, ItemId, Outlines};
-use crate::passes::forms::Forms;
-use crate::passes::walk::{EachExpr, Visit};
 use crate::project::{Project, Source};
 
 /// What NVRTC checks the source for, unless the flags name an architecture.

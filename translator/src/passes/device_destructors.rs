@@ -5,10 +5,8 @@
 use std::collections::HashMap;
 
 use super::devices::Devices;
-use super::query::{
-    add_local, address_of, as_local, assign, diverges, evaluate, needs_destroy, referent, sequence,
-};
-use super::walk::*;
+use crate::ir::query::{add_local, as_local, diverges, needs_destroy, referent};
+use crate::ir::walk::*;
 use crate::ir::*;
 
 pub fn run(program: &mut Program) {
@@ -109,8 +107,8 @@ impl Writer<'_> {
         let at = place.at;
         match place.ty.clone() {
             Type::Record(record) => {
-                let this = vec![address_of(place, false)];
-                let call = |destructor| evaluate(Expr::new(ExprKind::Call(destructor, this), Type::Void, at));
+                let this = vec![place.address(false)];
+                let call = |destructor| Expr::call(destructor, this, Type::Void, at).statement();
                 self.program[record].destructor.map(call).into_iter().collect()
             }
             Type::Array(element, length) => {
@@ -120,7 +118,7 @@ impl Writer<'_> {
                 let with = |op, value, ty| {
                     Expr::new(ExprKind::Binary(op, Box::new(index.clone()), Box::new(value)), ty, at)
                 };
-                let mut body = vec![assign(index.clone(), with(BinaryOp::Sub, number(1), Type::U64))];
+                let mut body = vec![index.clone().store(with(BinaryOp::Sub, number(1), Type::U64))];
                 body.extend(self.destroy(Expr::new(
                     ExprKind::Index(Box::new(place), Box::new(index.clone())),
                     *element,
@@ -144,11 +142,7 @@ impl Writer<'_> {
     fn unwind(&mut self, kept: usize, spared: Option<LocalId>, at: Location) -> Vec<Stmt> {
         let mut statements = Vec::new();
         for local in self.alive.clone().into_iter().skip(kept).rev().filter(|it| Some(*it) != spared) {
-            statements.extend(self.destroy(Expr::new(
-                ExprKind::Local(local),
-                self.locals[local.0].ty.clone(),
-                at,
-            )));
+            statements.extend(self.destroy(Expr::local(local, self.locals[local.0].ty.clone(), at)));
         }
         statements
     }
@@ -180,18 +174,18 @@ impl Writer<'_> {
     fn followed_by(&mut self, mut before: Vec<Stmt>, value: Expr, after: Vec<Stmt>) -> Expr {
         let at = value.at;
         if after.is_empty() {
-            return sequence(before, value);
+            return Expr::sequence(before, value);
         }
         let result = if value.ty == Type::Void {
-            before.push(evaluate(value));
-            Expr::new(ExprKind::Zero, Type::Void, at)
+            before.push(value.statement());
+            Expr::nothing(at)
         } else {
             let (local, variable) = add_local(self.locals, "result", value.ty.clone(), at);
             before.push(Stmt::new(StmtKind::Let(local, Some(value)), at));
             variable
         };
         before.extend(after);
-        sequence(before, result)
+        Expr::sequence(before, result)
     }
 
     /// Gives each temporary of a full expression a variable, and a flag since `?:` and `&&` may skip it.
@@ -203,13 +197,13 @@ impl Writer<'_> {
                 return;
             }
             let at = value.at;
-            let truth = |value| Expr::new(ExprKind::Int(value, Radix::Decimal), Type::Bool, at);
+            let truth = |value| Expr::int(value, Type::Bool, at);
             let (local, object) = add_local(self.locals, "temporary", value.ty.clone(), at);
             let (flag, is_made) = add_local(self.locals, "is_made", Type::Bool, at);
             before.push(Stmt::new(StmtKind::Let(local, None), at));
             before.push(Stmt::new(StmtKind::Let(flag, Some(truth(0))), at));
-            let making = vec![assign(object.clone(), take(value)), assign(is_made.clone(), truth(1))];
-            *expr = referent(&sequence(making, address_of(object.clone(), false)));
+            let making = vec![object.clone().store(take(value)), is_made.clone().store(truth(1))];
+            *expr = referent(&Expr::sequence(making, object.clone().address(false)));
             after.insert(0, Stmt::new(StmtKind::If(is_made, Block::new(self.destroy(object)), None), at));
         })
         .expr(whole);

@@ -1,8 +1,8 @@
 //! What kernels use, and whether a kernel can.
 
-use super::query::{copy_entry, needs_destroy};
-use super::walk::{EachExpr, EachStmt, Visit};
 use crate::diagnostic::Diagnostic;
+use crate::ir::query::{copy_entry, needs_destroy};
+use crate::ir::walk::{EachExpr, EachStmt, Visit};
 use crate::ir::*;
 
 /// The functions and records that device code needs.

@@ -1,7 +1,7 @@
 //! Which expressions can change anything.
 
-use super::query::{as_local, assigned_place, root};
-use super::walk::{EachExpr, Visit, any_expr};
+use crate::ir::query::{as_local, assigned_place, root};
+use crate::ir::walk::{EachExpr, Visit, any_expr};
 use crate::ir::*;
 
 /// The host's library functions that depend only on their arguments.

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::devices::Devices;
-use super::walk::{EachExpr, Visit, rewrite_code, take};
+use crate::ir::walk::{EachExpr, Visit, rewrite_code, take};
 use crate::ir::*;
 
 /// Rewrites every use of the signatures that occur in device code.
@@ -55,7 +55,8 @@ fn device_signatures(program: &Program) -> HashSet<Signature> {
         match &function.body {
             // A template takes whatever type it is given.
             None if !function.declaration.template_arguments.is_empty() => {}
-            None if function.declaration.mapping.as_ref().is_some_and(|it| it.contains("$kernel")) => {}
+            None if function.declaration.mapping.as_ref().is_some_and(|it| mapping::has(it, &["kernel"])) => {
+            }
             None => types.for_each(|ty| collect(ty, &mut of_library)),
             Some(body) if devices.runs(FunctionId(index)) => {
                 types.for_each(|ty| collect(ty, &mut signatures));
@@ -153,12 +154,12 @@ fn dispatcher(
     at: Location,
 ) -> Function {
     let (parameters, result) = ([&[Type::U64], &signature.parameters[..]].concat(), &signature.result);
-    let local = |(index, ty): (usize, &Type)| Expr::new(ExprKind::Local(LocalId(index)), ty.clone(), at);
+    let local = |(index, ty): (usize, &Type)| Expr::local(LocalId(index), ty.clone(), at);
     let mut arguments: Vec<Expr> = parameters.iter().enumerate().map(local).collect();
     let selector = arguments.remove(0);
     let mut cases = Vec::new();
     for &target in targets {
-        let call = Expr::new(ExprKind::Call(target, arguments.clone()), result.clone(), at);
+        let call = Expr::call(target, arguments.clone(), result.clone(), at);
         cases.push(StmtKind::Case(Some(number(target, at))));
         if *result == Type::Void {
             cases.extend([StmtKind::Expr(call), StmtKind::Return(None)]);
@@ -168,7 +169,7 @@ fn dispatcher(
     }
     let statements =
         |kinds: Vec<StmtKind>| Block::new(kinds.into_iter().map(|kind| Stmt::new(kind, at)).collect());
-    let fail = Expr::new(ExprKind::Call(trap, Vec::new()), Type::Void, at);
+    let fail = Expr::call(trap, Vec::new(), Type::Void, at);
     let body = statements(vec![StmtKind::Switch(selector, statements(cases)), StmtKind::Expr(fail)]);
     let space = if on_device { Space::Both } else { Space::Host };
     Function { body: Some(body), ..new_function("call_by_number", space, &parameters, result.clone(), at) }

@@ -5,10 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use super::constant::{self, is_const};
 use super::devices::Devices;
-use super::query::{root, size_of};
-use super::walk::{EachExpr, RewriteExprs, Visit, VisitMut, any_expr, rewrite_code};
+use crate::ir::constant::{self, is_const};
+use crate::ir::query::{root, size_of};
+use crate::ir::walk::{EachExpr, RewriteExprs, Visit, VisitMut, any_expr, rewrite_code};
 use crate::ir::*;
 
 /// Larger constant tables go to memory: Rust would copy a `const` to the stack for each lookup.
@@ -135,8 +135,7 @@ fn outline_initializer(program: &mut Program, id: GlobalId) {
     let function = FunctionId(program.functions.len());
     let global = &mut program[id];
     let at = global.declaration.at;
-    let value =
-        global.initializer.replace(Expr::new(ExprKind::Call(function, Vec::new()), global.ty.clone(), at));
+    let value = global.initializer.replace(Expr::call(function, Vec::new(), global.ty.clone(), at));
     let name = format!("initial_{}", global.declaration.name);
     let outlined = Function {
         declaration: Declaration { name, comments: Comments::default(), ..global.declaration.clone() },

@@ -4,9 +4,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::query::{address_of, as_local, assign, evaluate, root, sequence, splice, without_pointer_casts};
-use super::walk::*;
 use crate::diagnostic::Diagnostic;
+use crate::ir::query::{as_local, root, splice, without_pointer_casts};
+use crate::ir::walk::*;
 use crate::ir::*;
 
 pub fn run(program: &mut Program) -> Vec<Diagnostic> {
@@ -25,7 +25,7 @@ pub fn run(program: &mut Program) -> Vec<Diagnostic> {
             && matches!(value.kind, ExprKind::Call(constructor, _) if in_place.contains_key(&constructor))
         {
             let variable = Expr::new(ExprKind::Global(GlobalId(index)), ty.clone(), *at);
-            *value = sequence(vec![assign(variable.clone(), take(value))], variable);
+            *value = Expr::sequence(vec![variable.clone().store(take(value))], variable);
         }
     }
     let mut moved = Vec::new();
@@ -224,7 +224,7 @@ fn initializer_of(constructor: &Function) -> Function {
     let (object_type, pointer_type) = (Type::Record(record), Type::Record(record).pointer(false));
     let object = |at| {
         Expr::new(
-            ExprKind::Deref(Box::new(Expr::new(ExprKind::Local(this), pointer_type.clone(), at))),
+            ExprKind::Deref(Box::new(Expr::local(this, pointer_type.clone(), at))),
             object_type.clone(),
             at,
         )
@@ -239,7 +239,7 @@ fn initializer_of(constructor: &Function) -> Function {
         for stmt in list {
             match &mut stmt.kind {
                 StmtKind::Let(local, Some(value)) if *local == this => {
-                    stmt.kind = assign(object(stmt.at), take(value)).kind
+                    stmt.kind = object(stmt.at).store(take(value)).kind
                 }
                 StmtKind::Return(value) => *value = None,
                 _ => {}
@@ -268,11 +268,11 @@ fn declare_before_building(
         };
         match kind {
             StmtKind::Let(local, Some(value)) if needs_variable(local, &value) => {
-                let variable = Expr::new(ExprKind::Local(local), locals[local.0].ty.clone(), at);
+                let variable = Expr::local(local, locals[local.0].ty.clone(), at);
                 splice(
                     list,
                     comments,
-                    vec![Stmt::new(StmtKind::Let(local, None), at), assign(variable, value)],
+                    vec![Stmt::new(StmtKind::Let(local, None), at), variable.store(value)],
                     at,
                 );
             }
@@ -286,8 +286,8 @@ fn build_in_place(expr: &mut Expr, in_place: &HashMap<FunctionId, FunctionId>) {
         && let ExprKind::Call(constructor, arguments) = &mut value.kind
         && let Some(&initializer) = in_place.get(constructor)
     {
-        arguments.insert(0, address_of((**place).clone(), false));
-        let call = Expr::new(ExprKind::Call(initializer, std::mem::take(arguments)), Type::Void, expr.at);
-        *expr = sequence(vec![evaluate(call)], Expr::new(ExprKind::Zero, Type::Void, expr.at));
+        arguments.insert(0, (**place).clone().address(false));
+        let call = Expr::call(initializer, std::mem::take(arguments), Type::Void, expr.at);
+        *expr = Expr::sequence(vec![call.statement()], Expr::nothing(expr.at));
     }
 }

@@ -3,8 +3,8 @@
 //! The `goto` sets a flag and goes to the statement that holds the label. While the flag is set,
 //! each statement on the way in skips its test and jumps on. The label clears it.
 
-use super::query::{add_local, assign};
-use super::walk::*;
+use crate::ir::query::add_local;
+use crate::ir::walk::*;
 use crate::ir::*;
 
 pub fn run(program: &mut Program) {
@@ -73,7 +73,7 @@ impl VisitMut for BreaksTo<'_> {
 }
 
 fn truth(value: bool, at: Location) -> Expr {
-    Expr::new(ExprKind::Int(value.into(), Radix::Decimal), Type::Bool, at)
+    Expr::int(value.into(), Type::Bool, at)
 }
 
 fn is_label(stmt: &Stmt, name: &str) -> bool {
@@ -144,7 +144,7 @@ impl Route {
         let (at, position) =
             (self.at, list.iter().position(|it| self.holds_label(std::slice::from_ref(it)))?);
         if is_label(&list[position], &self.label) {
-            list.insert(position + 1, assign(self.flag.clone(), truth(false, at)));
+            list.insert(position + 1, self.flag.clone().store(truth(false, at)));
             return Some(self.label.clone());
         }
         self.stops += 1;
@@ -152,7 +152,7 @@ impl Route {
         let jump = Stmt::new(StmtKind::Goto(stop.clone()), at);
         self.enter(&mut list[position])?;
         list.insert(position, Stmt::new(StmtKind::Label(stop.clone()), at));
-        Redirect { label: &self.label, start: [assign(self.flag.clone(), truth(true, at)), jump] }.list(list);
+        Redirect { label: &self.label, start: [self.flag.clone().store(truth(true, at)), jump] }.list(list);
         Some(stop)
     }
 

@@ -5,9 +5,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::query::{add_local, as_local, assign, int, needs_destroy, splice};
-use super::walk::*;
 use crate::diagnostic::Diagnostic;
+use crate::ir::query::{add_local, as_local, needs_destroy, splice};
+use crate::ir::walk::*;
 use crate::ir::*;
 
 pub fn run(program: &mut Program) -> Vec<Diagnostic> {
@@ -66,12 +66,15 @@ fn keep_jumps_inside_try(list: &mut Vec<Stmt>, locals: &mut Vec<Local>) {
         }
         let inner = Stmt::new(StmtKind::Block(std::mem::take(body)), at);
         *body = Block::new(vec![inner, Stmt::new(StmtKind::Label(end), at)]);
-        list.push(Stmt::new(StmtKind::Let(exit, Some(int(0, at))), at));
+        list.push(Stmt::new(StmtKind::Let(exit, Some(Expr::int(0, Type::I32, at))), at));
         list.extend(escapes.before);
         list.push(stmt);
         for (number, jump) in (1..).zip(escapes.jumps) {
-            let taken =
-                ExprKind::Binary(BinaryOp::Eq, Box::new(exit_variable.clone()), Box::new(int(number, at)));
+            let taken = ExprKind::Binary(
+                BinaryOp::Eq,
+                Box::new(exit_variable.clone()),
+                Box::new(Expr::int(number, Type::I32, at)),
+            );
             list.push(Stmt::new(
                 StmtKind::If(Expr::new(taken, Type::Bool, at), Block::new(vec![jump]), None),
                 at,
@@ -113,9 +116,9 @@ impl VisitMut for Escapes<'_> {
         if let StmtKind::Return(Some(value)) = &mut stmt.kind {
             let (result, variable) = add_local(self.locals, "result", value.ty.clone(), at);
             self.before.push(Stmt::new(StmtKind::Let(result, None), at));
-            steps.push(assign(variable.clone(), std::mem::replace(value, variable)));
+            steps.push(variable.clone().store(std::mem::replace(value, variable)));
         }
-        steps.push(assign(self.exit.clone(), int(self.jumps.len() as i128 + 1, at)));
+        steps.push(self.exit.clone().store(Expr::int(self.jumps.len() as i128 + 1, Type::I32, at)));
         steps.push(Stmt::new(StmtKind::Goto(self.end.clone()), at));
         self.jumps.push(Stmt::new(std::mem::replace(&mut stmt.kind, StmtKind::Block(Block::new(steps))), at));
     }
@@ -164,11 +167,11 @@ impl VisitMut for Hoister<'_> {
                         self.problems.push((at, "an object that lives across a label is not supported; declare it before the first `goto`"));
                     }
                     hoisted.push(Stmt::new(StmtKind::Let(local, None), at));
-                    let variable = Expr::new(ExprKind::Local(local), ty.clone(), at);
+                    let variable = Expr::local(local, ty.clone(), at);
                     splice(
                         &mut rest,
                         comments,
-                        value.map(|value| assign(variable, value)).into_iter().collect(),
+                        value.map(|value| variable.store(value)).into_iter().collect(),
                         at,
                     );
                 }

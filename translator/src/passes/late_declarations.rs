@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::query::{as_local, root};
-use super::walk::*;
+use crate::ir::query::{as_local, root};
+use crate::ir::walk::*;
 use crate::ir::*;
 
 pub fn run(program: &mut Program) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::walk::rewrite_code;
+use crate::ir::walk::rewrite_code;
 use crate::ir::*;
 
 pub fn run(program: &mut Program) {
@@ -30,8 +30,8 @@ fn wrapper(program: &Program, id: FunctionId) -> Function {
     let arguments = function
         .parameters
         .iter()
-        .map(|&parameter| Expr::new(ExprKind::Local(parameter), function[parameter].ty.clone(), at));
-    let call = Expr::new(ExprKind::Call(id, arguments.collect()), function.result.clone(), at);
+        .map(|&parameter| Expr::local(parameter, function[parameter].ty.clone(), at));
+    let call = Expr::call(id, arguments.collect(), function.result.clone(), at);
     function.body = Some(Block::new(vec![Stmt::new(StmtKind::Return(Some(call)), at)]));
     function.declaration.name = format!("call_{}", function.declaration.name);
     (function.declaration.mapping, function.role) = (None, Role::Free);

@@ -1,6 +1,6 @@
 //! Whether two pieces of code say the same, wherever they stand.
 
-use super::walk::{EachStmt, Visit, VisitMut, walk_expr_mut, walk_stmt_mut};
+use crate::ir::walk::{EachStmt, Visit, VisitMut, walk_expr_mut, walk_stmt_mut};
 use crate::ir::*;
 
 const NOWHERE: Location = Location { file: FileId(0), line: 0, column: 0 };

@@ -5,8 +5,8 @@
 
 use std::collections::HashSet;
 
-use super::query::{as_local, evaluate};
-use super::walk::*;
+use crate::ir::query::as_local;
+use crate::ir::walk::*;
 use crate::ir::*;
 
 pub fn run(program: &mut Program) {
@@ -21,9 +21,8 @@ pub fn run(program: &mut Program) {
         let gather = *gather.get_or_insert_with(|| add_gather(program, id));
         let Some(body) = &mut program[id].body else { continue };
         for position in later_uses.into_iter().rev() {
-            let call =
-                Expr::new(ExprKind::Call(gather, Vec::new()), Type::Void, body.statements[position].at);
-            body.statements.insert(position, evaluate(call));
+            let call = Expr::call(gather, Vec::new(), Type::Void, body.statements[position].at);
+            body.statements.insert(position, call.statement());
         }
     }
 }

@@ -3,12 +3,10 @@
 //! Each rewrite keeps the program's meaning and removes one thing that Rust lacks, so that the
 //! printer has only spelling left to decide.
 
-pub mod constant;
 mod device_destructors;
 pub mod devices;
 pub mod effects;
 pub mod errors;
-pub mod forms;
 mod function_numbers;
 mod globals;
 mod identity;
@@ -22,7 +20,6 @@ pub mod objects;
 pub mod ownership;
 mod partial_objects;
 pub mod placement;
-pub mod query;
 mod returned_references;
 mod sequence;
 pub mod shape;
@@ -31,10 +28,10 @@ mod statement_macros;
 mod tidy;
 mod unions;
 mod unused;
-pub mod walk;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::Program;
+use crate::ir::forms::Forms;
 
 pub use globals::needs_startup_initializer;
 pub use jumps::has_goto;
@@ -63,7 +60,7 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     function_numbers::run(program);
     device_destructors::run(program);
     tidy::run(program);
-    let mut forms = forms::Forms::default();
+    let mut forms = Forms::default();
     let errors = errors::run(program, &mut forms);
     tidy::run(program);
     statement_macros::run(program);
@@ -99,4 +96,31 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
         reach: shape::reach::Reach::of(program),
         restored,
     })
+}
+
+// Old paths, until the work in flight has landed.
+#[allow(unused_imports)]
+pub(crate) use crate::ir::{constant, forms, walk};
+#[allow(unused_imports, dead_code)]
+pub(crate) mod query {
+    pub use crate::ir::query::*;
+    use crate::ir::*;
+    pub fn int(value: i128, at: Location) -> Expr {
+        Expr::int(value, Type::I32, at)
+    }
+    pub fn cast(expr: Expr, ty: &Type) -> Expr {
+        expr.cast(ty)
+    }
+    pub fn address_of(place: Expr, is_const: bool) -> Expr {
+        place.address(is_const)
+    }
+    pub fn evaluate(expr: Expr) -> Stmt {
+        expr.statement()
+    }
+    pub fn assign(place: Expr, value: Expr) -> Stmt {
+        place.store(value)
+    }
+    pub fn sequence(statements: Vec<Stmt>, value: Expr) -> Expr {
+        Expr::sequence(statements, value)
+    }
 }

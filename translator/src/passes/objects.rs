@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::walk::{EachExpr, EachStmt, Visit};
+use crate::ir::walk::{EachExpr, EachStmt, Visit};
 use crate::ir::*;
 
 /// Whether a library template never looks at the special members of its argument.

@@ -1,8 +1,8 @@
 //! Destroys the members that a constructor has built when the initialiser of a later one throws.
 
 use super::effects::spread_to_callers;
-use super::query::{address_of, as_local, evaluate};
-use super::walk::{EachExpr, Visit, any_stmt};
+use crate::ir::query::as_local;
+use crate::ir::walk::{EachExpr, Visit, any_stmt};
 use crate::ir::*;
 
 pub fn run(program: &mut Program) {
@@ -39,7 +39,7 @@ pub fn run(program: &mut Program) {
             .expr(value);
             let (member, at) = ((**member).clone(), stmt.at);
             if throws && !cleanup.is_empty() {
-                let rethrow = evaluate(Expr::new(ExprKind::Throw(None), Type::Void, at));
+                let rethrow = Expr::new(ExprKind::Throw(None), Type::Void, at).statement();
                 let body = Block::new(cleanup.iter().rev().cloned().chain([rethrow]).collect());
                 let handlers = vec![Handler { catches: None, binding: None, body }];
                 stmt.kind = StmtKind::Try(Block::new(vec![Stmt::new(stmt.kind.clone(), at)]), handlers);
@@ -47,11 +47,7 @@ pub fn run(program: &mut Program) {
             if let Type::Record(record) = member.ty
                 && let Some(destructor) = destructors[record.0]
             {
-                cleanup.push(evaluate(Expr::new(
-                    ExprKind::Call(destructor, vec![address_of(member, false)]),
-                    Type::Void,
-                    at,
-                )));
+                cleanup.push(Expr::call(destructor, vec![member.address(false)], Type::Void, at).statement());
             }
         }
     }

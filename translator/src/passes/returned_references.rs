@@ -1,8 +1,8 @@
 //! Makes a function that always returns its first parameter, as `operator+=` returns `*this`,
 //! return nothing. Its callers know the result, and the object need not be pointed to.
 
-use super::query::{as_local, evaluate, referent, sequence, without_pointer_casts};
-use super::walk::*;
+use crate::ir::query::{as_local, referent, without_pointer_casts};
+use crate::ir::walk::*;
 use crate::ir::*;
 
 pub fn run(program: &mut Program) {
@@ -21,7 +21,7 @@ pub fn run(program: &mut Program) {
                     && is_changed[callee.0]
                 {
                     let object = referent(&arguments[0]);
-                    *expr = sequence(vec![evaluate(take(call))], object);
+                    *expr = Expr::sequence(vec![take(call).statement()], object);
                 }
             }
             _ => {}

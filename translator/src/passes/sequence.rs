@@ -6,10 +6,8 @@
 use std::collections::HashSet;
 
 use super::effects::Effects;
-use super::query::{
-    add_local, as_local, assign, cast, evaluate, root, sequence, splice, without_pointer_casts,
-};
-use super::walk::*;
+use crate::ir::query::{add_local, as_local, root, splice, without_pointer_casts};
+use crate::ir::walk::*;
 use crate::ir::*;
 
 pub fn run(program: &mut Program, effects: &Effects) {
@@ -102,11 +100,11 @@ impl VisitMut for Sequencer<'_> {
                 if self.on_host && !self.is_ordered[callee.0] && !self.braced.contains(&expr.at) =>
             {
                 let statements = self.right_to_left(&mut arguments[usize::from(self.is_method[callee.0])..]);
-                *expr = sequence(statements, take(expr));
+                *expr = Expr::sequence(statements, take(expr));
             }
             ExprKind::Launch(launch) => {
                 let statements = self.configuration_first(launch);
-                *expr = sequence(statements, take(expr));
+                *expr = Expr::sequence(statements, take(expr));
             }
             _ => {}
         }
@@ -126,7 +124,7 @@ impl Sequencer<'_> {
                 *expr = as_effect(statements, expr.at);
             }
             ExprKind::Sequence(statements, value) => {
-                statements.push(evaluate(take(value)));
+                statements.push(take(value).statement());
                 self.list(statements);
                 expr.ty = Type::Void;
             }
@@ -170,18 +168,18 @@ impl Sequencer<'_> {
         let keeps_operand = ty.as_pointer().is_some() || matches!(update.op, Shl | Shr);
         let is_volatile = update.place.is_volatile && !self.on_host;
         if !is_volatile && (ty == update.computed_in || ty.as_pointer().is_some() || truncation_commutes) {
-            let value = if keeps_operand { update.value } else { cast(update.value, &ty) };
+            let value = if keeps_operand { update.value } else { update.value.cast(&ty) };
             let update = Update { value, computed_in: ty.clone(), yields_old: false, ..update };
-            return statements.push(evaluate(Expr::new(ExprKind::Update(Box::new(update)), ty, at)));
+            return statements.push(Expr::new(ExprKind::Update(Box::new(update)), ty, at).statement());
         }
         if self.effects.in_expr(&update.value) {
             self.bind("operand", &mut update.value, statements);
         }
         self.stabilize(&mut update.place, statements);
         let Update { place, op, value, computed_in, .. } = update;
-        let value = if keeps_operand { value } else { cast(value, &computed_in) };
-        let result = ExprKind::Binary(op, Box::new(cast(place.clone(), &computed_in)), Box::new(value));
-        statements.push(assign(place, cast(Expr::new(result, computed_in, at), &ty)));
+        let value = if keeps_operand { value } else { value.cast(&computed_in) };
+        let result = ExprKind::Binary(op, Box::new(place.clone().cast(&computed_in)), Box::new(value));
+        statements.push(place.store(Expr::new(result, computed_in, at).cast(&ty)));
     }
 
     /// An assignment whose value is used.
@@ -203,7 +201,7 @@ impl Sequencer<'_> {
                     }
                     (*value).clone()
                 };
-                statements.push(assign(*place, *value));
+                statements.push((*place).store(*value));
                 result
             }
             ExprKind::Update(mut update) => {
@@ -220,7 +218,7 @@ impl Sequencer<'_> {
             }
             kind => Expr { kind, ..expr },
         };
-        sequence(statements, value)
+        Expr::sequence(statements, value)
     }
 
     /// GCC, nvcc's host compiler, evaluates the last argument first, and programs' output shows it.
@@ -293,7 +291,7 @@ impl Sequencer<'_> {
                             == 1 + count_exprs(self.whole, is_other_field);
                         if is_alone && self.is_pointed_to.get(local.0) == Some(&false) {
                             let variable = update.place.clone();
-                            self.after.push(evaluate(std::mem::replace(expr, variable)));
+                            self.after.push(std::mem::replace(expr, variable).statement());
                         }
                     }
                     ExprKind::Conditional(first, ..)
@@ -326,7 +324,7 @@ fn is_fixed(argument: &Expr, is_constant: &[bool]) -> bool {
 fn as_effect(mut statements: Vec<Stmt>, at: Location) -> Expr {
     match &mut statements[..] {
         [Stmt { kind: StmtKind::Expr(only), .. }] => take(only),
-        _ => sequence(statements, Expr::new(ExprKind::Zero, Type::Void, at)),
+        _ => Expr::sequence(statements, Expr::nothing(at)),
     }
 }
 

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::query::{as_local, evaluate};
-use super::walk::*;
+use crate::ir::query::as_local;
+use crate::ir::walk::*;
 use crate::ir::*;
 
 /// Stands for the first hole until the variables are numbered.
@@ -41,7 +41,7 @@ pub fn run(program: &mut Program) {
                 groups.entry(key).or_insert(Group { shape, uses: 0, varies, first_user: FunctionId(index) });
             group.uses += 1;
             for ((varies, first), this) in group.varies.iter_mut().zip(&group.shape.holes).zip(holes) {
-                *varies |= text_of(evaluate(first.clone())) != text_of(evaluate(this));
+                *varies |= text_of(first.clone().statement()) != text_of(this.statement());
             }
         });
         function.body.iter().for_each(|body| collect.list(&body.statements));
@@ -77,11 +77,8 @@ impl VisitMut for Replace<'_> {
                     .into_iter()
                     .zip(&self.groups[&key].varies)
                     .filter_map(|(hole, &varies)| varies.then_some(hole));
-                stmt.kind = StmtKind::Expr(Expr::new(
-                    ExprKind::Call(self.callees[&key], arguments.collect()),
-                    Type::Void,
-                    stmt.at,
-                ));
+                stmt.kind =
+                    StmtKind::Expr(Expr::call(self.callees[&key], arguments.collect(), Type::Void, stmt.at));
             }
             None => walk_stmt_mut(self, stmt),
         }
@@ -193,11 +190,7 @@ impl VisitMut for Cutter<'_> {
         match &mut expr.kind {
             ExprKind::Local(local) => self.renumber(local),
             kind if is_string || matches!(kind, ExprKind::Int(..)) => {
-                let hole = Expr::new(
-                    ExprKind::Local(LocalId(self.own.len() + self.holes.len())),
-                    expr.ty.clone(),
-                    expr.at,
-                );
+                let hole = Expr::local(LocalId(self.own.len() + self.holes.len()), expr.ty.clone(), expr.at);
                 self.holes.push(std::mem::replace(expr, hole));
             }
             _ => walk_expr_mut(self, expr),

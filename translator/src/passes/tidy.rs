@@ -1,8 +1,8 @@
 //! Removes what only the C++ spelling needed: `*&x`, casts of literals, `do { } while (0)`.
 
-use super::constant;
-use super::query::{Exits, cast, evaluate, splice};
-use super::walk::{RewriteExprs, RewriteLists, VisitMut, any_stmt, take};
+use crate::ir::constant;
+use crate::ir::query::{Exits, splice};
+use crate::ir::walk::{RewriteExprs, RewriteLists, VisitMut, any_stmt, take};
 use crate::ir::*;
 
 pub fn run(program: &mut Program) {
@@ -40,7 +40,7 @@ fn simplify(program: &Program, expr: &mut Expr) {
         },
         AddressOf(place) => {
             if let Deref(pointer) = &mut place.kind {
-                *expr = cast(take(pointer), &ty);
+                *expr = take(pointer).cast(&ty);
             }
         }
         Index(base, _) => {
@@ -59,7 +59,7 @@ fn simplify(program: &Program, expr: &mut Expr) {
             (Cast(first), Type::Pointer(_))
                 if first.ty.as_pointer().is_some() && inner.ty.as_pointer().is_some() =>
             {
-                *expr = cast(take(first), &ty);
+                *expr = take(first).cast(&ty);
             }
             (Cast(first), Type::Bool) if first.ty == Type::Bool => *expr = take(first),
             _ => {}
@@ -131,6 +131,6 @@ fn effects_of(expr: Expr) -> Vec<Stmt> {
             let block = Block::new(statements);
             if can_dissolve(&block) { block.statements } else { vec![Stmt::new(StmtKind::Block(block), at)] }
         }
-        kind => vec![evaluate(Expr { kind, ..expr })],
+        kind => vec![Expr { kind, ..expr }.statement()],
     }
 }

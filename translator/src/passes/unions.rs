@@ -1,7 +1,7 @@
 //! Turns each member of a union into a view of its bytes through a cast pointer.
 
-use super::query::{add_local, address_of, assign, cast, is_place, root, sequence};
-use super::walk::{RewriteExprs, VisitMut, take};
+use crate::ir::query::{add_local, is_place, root};
+use crate::ir::walk::{RewriteExprs, VisitMut, take};
 use crate::ir::*;
 
 pub fn run(program: &mut Program) {
@@ -17,8 +17,8 @@ pub fn run(program: &mut Program) {
                 let (local, whole) = add_local(locals, "members", expr.ty.clone(), expr.at);
                 let mut statements = vec![Stmt::new(StmtKind::Let(local, None), expr.at)];
                 let given = members.drain(..).filter(|value| !matches!(value.kind, ExprKind::Zero));
-                statements.extend(given.map(|value| assign(member(whole.clone(), value.ty.clone()), value)));
-                *expr = sequence(statements, whole);
+                statements.extend(given.map(|value| member(whole.clone(), value.ty.clone()).store(value)));
+                *expr = Expr::sequence(statements, whole);
             }
             _ => {}
         })
@@ -31,6 +31,6 @@ fn member(mut whole: Expr, ty: Type) -> Expr {
     if !is_place(root(&whole)) {
         whole = Expr::new(ExprKind::Temporary(Box::new(whole.clone())), whole.ty, at);
     }
-    let pointer = cast(address_of(whole, false), &ty.clone().pointer(false));
+    let pointer = whole.address(false).cast(&ty.clone().pointer(false));
     Expr::new(ExprKind::Deref(Box::new(pointer)), ty, at)
 }

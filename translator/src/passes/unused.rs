@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::query::{as_local, evaluate, splice};
-use super::walk::*;
+use crate::ir::query::{as_local, splice};
+use crate::ir::walk::*;
 use crate::ir::*;
 
 /// Removes those of `candidates` that nothing reads. A call that gave one its value stays.
@@ -38,7 +38,7 @@ pub fn remove_variables(body: &mut Block, candidates: &HashSet<LocalId>) {
                     continue;
                 }
             };
-            let kept = value.filter(|value| any_expr(value, acts)).map(evaluate);
+            let kept = value.filter(|value| any_expr(value, acts)).map(Expr::statement);
             splice(list, stmt.comments, kept.into_iter().collect(), stmt.at);
         }
     })

@@ -71,14 +71,10 @@ impl<'a> Exports<'a> {
         let cast = |value: Expr, ty: Type| {
             if value.ty == ty { value } else { Expr::new(ExprKind::Cast(value.into()), ty, at) }
         };
-        let argument = |(index, ty): (usize, &Type)| {
-            cast(Expr::new(ExprKind::Local(LocalId(index)), flat(ty), at), ty.clone())
-        };
-        let call = Expr::new(
-            ExprKind::Call(id, types.iter().enumerate().map(argument).collect()),
-            function.result.clone(),
-            at,
-        );
+        let argument =
+            |(index, ty): (usize, &Type)| cast(Expr::local(LocalId(index), flat(ty), at), ty.clone());
+        let call =
+            Expr::call(id, types.iter().enumerate().map(argument).collect(), function.result.clone(), at);
         let statement = match function.result {
             Type::Void => StmtKind::Expr(call),
             _ => StmtKind::Return(Some(cast(call, flat(&function.result)))),

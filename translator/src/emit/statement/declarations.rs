@@ -9,13 +9,13 @@ use crate::emit::function::Body;
 use crate::emit::literal::Context;
 use crate::emit::place::Use;
 use crate::emit::value::is_anchored;
+use crate::ir::query::as_local;
+use crate::ir::walk::{EachExpr, EachStmt, Visit, any_expr, list_mentions};
 use crate::ir::*;
 use crate::passes::ownership::RESULTS;
 use crate::passes::placement::Holding;
-use crate::passes::query::as_local;
 use crate::passes::shape::flow::deferred_locals;
 use crate::passes::shape::{FORMAT, same};
-use crate::passes::walk::{EachExpr, EachStmt, Visit, any_expr, list_mentions};
 
 /// rustc revisits each number of unsettled type at every step, so a long function writes its types.
 const MOST_LOCALS_INFERRED: usize = 200;

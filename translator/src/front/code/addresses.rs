@@ -5,13 +5,12 @@
 
 use std::collections::HashSet;
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::Lowering;
+use crate::ir::forms::Forms;
+use crate::ir::query::{as_local, root};
+use crate::ir::walk::{EachExpr, EachStmt, Visit, VisitMut, take, walk_expr_mut};
 use crate::ir::{BinaryOp, Expr, ExprKind, LocalId, LocalKind, Space, Stmt, StmtKind, Type};
-use crate::passes::forms::Forms;
-use crate::passes::query::{as_local, root};
-use crate::passes::walk::{EachExpr, EachStmt, Visit, VisitMut, take, walk_expr_mut};
 
 impl<'a> Lowering<'a> {
     /// The pointer to a place, without touching what lies on the way.

@@ -1,6 +1,5 @@
 //! The `operator new` and `operator delete` that a program defines itself.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::ir::{Expr, FunctionId, Type};

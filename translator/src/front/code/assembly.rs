@@ -1,7 +1,6 @@
 //! Inline PTX. Each instruction calls the function of cuport's headers that is named after it:
 //! `bfe.u32 d, a, b, c;` is `d = __ptx_bfe_u32(a, b, c)`.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::source::lexer::{self, TokenKind, unescape};

@@ -1,6 +1,5 @@
 //! What the compiler itself provides: `sizeof`, `offsetof` and `__builtin_` functions.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::source::lexer::TokenKind;

@@ -1,24 +1,11 @@
 //! Calls of functions and methods, and kernel launches.
 
-use super::Build;
 use super::members::applies_member_pointer;
 use super::operators::is_trivial_assignment;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
+use crate::ir::mapping::{has, takes, takes_as};
 use crate::ir::{Expr, ExprKind, FunctionId, Launch, LocalKind, Role, Stmt, Type};
-
-/// Whether a mapping's text uses the argument at a position.
-fn mentions(mapping: &str, position: usize) -> bool {
-    mapping.contains("$launch")
-        || mapping.split('$').skip(1).any(|placeholder| {
-            let number = placeholder.trim_start_matches(|letter: char| letter.is_ascii_lowercase());
-            number
-                .split(|letter: char| !letter.is_ascii_digit())
-                .next()
-                .and_then(|digits| digits.parse().ok())
-                == Some(position)
-        })
-}
 
 /// The function that an expression names, whatever casts stand around it.
 fn named_function(node: Node) -> Option<Node> {
@@ -169,10 +156,10 @@ impl<'a> Lowering<'a> {
         }
         for (position, (argument, ty)) in written.iter().zip(&types).enumerate() {
             let kernel = named_function(*argument)
-                .filter(|_| position == 0 && mapping.as_ref().is_some_and(|it| it.contains("$launch")));
+                .filter(|_| position == 0 && mapping.as_ref().is_some_and(|it| has(it, &["launch"])));
             lowered.push(match (kernel, &mapping) {
                 (Some(kernel), _) => self.named(kernel, *argument)?,
-                (_, Some(mapping)) if !mentions(mapping, position) => {
+                (_, Some(mapping)) if !takes(mapping, position) => {
                     statements.extend(if may_have_effects(*argument) {
                         self.effects(*argument)?
                     } else {
@@ -181,16 +168,15 @@ impl<'a> Lowering<'a> {
                     Expr::zero(ty.clone(), self.at(call))
                 }
                 (_, Some(mapping))
-                    if mapping.contains(&format!("$symbol{position}"))
-                        && argument.uncast().is("StringLiteral") =>
+                    if takes_as(mapping, position, &["symbol"]) && argument.uncast().is("StringLiteral") =>
                 {
                     let variable = self.symbol_named(argument.uncast())?;
                     self.address_of(variable).convert(ty)
                 }
                 (_, Some(mapping))
                     if matches!(ty, Type::Function(_))
-                        && (mapping.contains(&format!("$kernel{position}"))
-                            || position == 0 && mapping.contains("$launch")) =>
+                        && (takes_as(mapping, position, &["kernel"])
+                            || position == 0 && has(mapping, &["launch"])) =>
                 {
                     let kernel = self.initial(*argument, ty)?;
                     self.convert_kernel_pointer(kernel, &Type::Void.pointer(false), call)?
@@ -206,7 +192,7 @@ impl<'a> Lowering<'a> {
             Some(_) => lowered.extend(rest),
             None if takes_slots => lowered.push(self.vararg_slots(rest, call, statements)?),
             None => {
-                statements.extend(rest.into_iter().filter(|unused| !unused.is_pure()).map(Build::statement))
+                statements.extend(rest.into_iter().filter(|unused| !unused.is_pure()).map(Expr::statement))
             }
         }
         self.enter(call);

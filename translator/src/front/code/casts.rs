@@ -1,6 +1,5 @@
 //! Conversions, written or implicit.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::ir::{Expr, ExprKind, LocalKind, RecordId, Type};
@@ -57,7 +56,7 @@ impl<'a> Lowering<'a> {
                 match ty {
                     Type::Record(_) => self
                         .class_cast(node, self.address_of(value.temporary()), &ty.pointer(false), false)
-                        .map(Build::pointee),
+                        .map(Expr::pointee),
                     _ => self.class_cast(node, value, &ty, node.text("castKind") != "UncheckedDerivedToBase"),
                 }
             }

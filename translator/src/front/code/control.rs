@@ -1,6 +1,5 @@
 //! `if`, `switch` and loops.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::ir::{Block, Expr, ExprKind, Loop, Stmt, StmtKind, Type, UnaryOp};

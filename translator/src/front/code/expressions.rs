@@ -1,6 +1,5 @@
 //! Lowers an expression for its value, for the object that it names, or for its effects.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::source::lexer::unescape;
@@ -114,7 +113,7 @@ impl<'a> Lowering<'a> {
     fn unqualified_place(&mut self, node: Node<'a>) -> Outcome<Expr> {
         let at = self.enter(node);
         if !node.is_glvalue() {
-            return self.value(node).map(Build::temporary);
+            return self.value(node).map(Expr::temporary);
         }
         if self.is_store(node) {
             let (mut statements, target) = (Vec::new(), self.place(self.store_target(node)?)?);
@@ -135,7 +134,7 @@ impl<'a> Lowering<'a> {
                 Ok(Expr::sequence(effects, self.address(self.part(node, 1)?)?).pointee())
             }
             ("BinaryOperator", ".*" | "->*") => self.pointed_field(node),
-            ("ConditionalOperator", _) => self.conditional(node, Self::address).map(Build::pointee),
+            ("ConditionalOperator", _) => self.conditional(node, Self::address).map(Expr::pointee),
             ("CallExpr" | "CXXMemberCallExpr" | "CXXOperatorCallExpr", _) => self.call_expression(node),
             ("CXXTypeidExpr", _) => self.type_info(node),
             ("MaterializeTemporaryExpr", _) => self.materialize(node),

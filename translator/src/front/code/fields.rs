@@ -1,6 +1,5 @@
 //! Member access, bit-fields included.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::items::{Bits, Slot};
 use crate::front::lowering::{Lowering, Outcome};
@@ -31,7 +30,7 @@ impl<'a> Lowering<'a> {
     /// The object on the left of `.` or `->`.
     pub(super) fn object_of(&mut self, member: Node<'a>) -> Outcome<Expr> {
         let base = self.part(member, 0)?;
-        if member.flag("isArrow") { self.value(base).map(Build::pointee) } else { self.place(base) }
+        if member.flag("isArrow") { self.value(base).map(Expr::pointee) } else { self.place(base) }
     }
 
     pub(super) fn member(&mut self, node: Node<'a>, for_value: bool) -> Outcome<Expr> {

@@ -1,6 +1,5 @@
 //! `new` and `delete`.
 
-use super::Build;
 use super::allocators::stored_length;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
@@ -94,7 +93,7 @@ impl<'a> Lowering<'a> {
         let is_indeterminate = initializer.is("CXXConstructExpr")
             && initializer.children().len() == 0
             && !initializer.flag("zeroing");
-        if is_indeterminate && repeated.as_ref().is_some_and(Build::is_zero) {
+        if is_indeterminate && repeated.as_ref().is_some_and(Expr::is_zero) {
             return Ok(Expr::sequence(statements, memory));
         }
         let pointer = self.hold("object", memory, LocalKind::Variable, &mut statements);

@@ -1,6 +1,5 @@
 //! First values: lists, constructor calls and reference bindings.
 
-use super::Build;
 use super::fields::positioned;
 use crate::front::ast::Node;
 use crate::front::items::Special;
@@ -103,7 +102,7 @@ impl<'a> Lowering<'a> {
         };
         let is_done = given >= *length || element(self, Expr::int(given.into(), Type::U64, at))?.is_zero();
         let count = if is_done { given } else { *length };
-        if count > 1 && !(is_done && first.iter().all(Build::is_pure)) && self.destruction_shows(ty)? {
+        if count > 1 && !(is_done && first.iter().all(Expr::is_pure)) && self.destruction_shows(ty)? {
             let mut statements = Vec::new();
             let array = self.hold("array", aggregate(Vec::new()), LocalKind::Result, &mut statements);
             statements.extend(self.build_or_destroy(

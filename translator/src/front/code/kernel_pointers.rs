@@ -1,7 +1,6 @@
 //! Pointers to kernels. Such a pointer can only name a kernel whose address the program takes, so each
 //! use is a choice among those.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::ir::{BinaryOp, Block, Expr, ExprKind, Stmt, StmtKind, Type};

@@ -1,6 +1,5 @@
 //! Lambdas: a record of captures, and the way from a captured name to its field.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::source::lexer::is_word_byte;

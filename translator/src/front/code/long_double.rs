@@ -1,12 +1,11 @@
 //! `long double`: a mapped record, whose operators and conversions become calls.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::{CType, Kind};
+use crate::ir::forms::Forms;
+use crate::ir::walk::{RewriteExprs, VisitMut, take};
 use crate::ir::{BinaryOp, Expr, ExprKind, Location, RecordId, Role, Space, Type};
-use crate::passes::forms::Forms;
-use crate::passes::walk::{RewriteExprs, VisitMut, take};
 
 /// Its record in cuport's headers.
 const RECORD: &str = "__cuport_long_double";

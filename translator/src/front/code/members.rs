@@ -1,7 +1,6 @@
 //! Pointers to members. One to a method is a function pointer that takes `this`; one to a field is
 //! the field's offset plus one, so that null is zero.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::Kind;

@@ -1,6 +1,5 @@
 //! Built-in operators.
 
-use super::Build;
 use super::members::applies_member_pointer;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
@@ -236,7 +235,7 @@ impl<'a> Lowering<'a> {
             [value, self.address_of(place)]
                 .into_iter()
                 .filter(|it| !it.is_pure())
-                .map(Build::statement)
+                .map(Expr::statement)
                 .collect(),
             zero,
         )

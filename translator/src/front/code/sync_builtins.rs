@@ -1,6 +1,5 @@
 //! GCC's `__sync_` atomics, which clang names with their size in bytes.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::ir::{BinaryOp, Expr, LocalKind, Type};

@@ -1,12 +1,11 @@
 //! Handlers, and when objects without a name are destroyed: temporaries before a comma, and the finished
 //! parts of an array or aggregate when a later part throws.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::items::Special;
 use crate::front::lowering::{Lowering, Outcome};
+use crate::ir::walk::{RewriteExprs, VisitMut, take};
 use crate::ir::{BinaryOp, Block, Expr, ExprKind, Handler, LocalKind, Space, Stmt, StmtKind, Type};
-use crate::passes::walk::{RewriteExprs, VisitMut, take};
 
 impl<'a> Lowering<'a> {
     /// Whether the program could see that an exception leaves an object of this type undestroyed.

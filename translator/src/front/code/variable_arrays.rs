@@ -1,7 +1,6 @@
 //! Variable-length arrays. One is a pointer to its first element of a fixed type, and so are its rows
 //! and pointers to them; a subscript multiplies by the lengths.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::{CType, Kind, Length, Scope};

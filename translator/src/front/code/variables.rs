@@ -1,6 +1,5 @@
 //! Declares local variables, and finds what a name stands for.
 
-use super::Build;
 use crate::front::ast::Node;
 use crate::front::items::Special;
 use crate::front::lowering::{Lowering, Outcome};

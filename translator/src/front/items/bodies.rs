@@ -1,7 +1,6 @@
 //! The bodies of written functions: plain ones, constructors and destructors.
 
 use crate::front::ast::{Ast, Node};
-use crate::front::code::Build;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::Scope;
 use crate::ir::{
@@ -85,7 +84,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn local_place(&self, id: LocalId, at: Location) -> Expr {
-        Expr::new(ExprKind::Local(id), self.frame.locals[id.0].ty.clone(), at)
+        Expr::local(id, self.frame.locals[id.0].ty.clone(), at)
     }
 
     /// The parameters from `first` on, handed to another function that then owns them.
@@ -269,7 +268,7 @@ impl<'a> Lowering<'a> {
         match self.frame.function {
             Some((_, node)) if node.is("CXXDestructorDecl") => StmtKind::Goto(MEMBERS_LABEL.into()),
             Some((_, node)) if node.is("CXXConstructorDecl") => {
-                StmtKind::Return(self.frame.this.clone().map(Build::pointee))
+                StmtKind::Return(self.frame.this.clone().map(Expr::pointee))
             }
             _ => StmtKind::Return(None),
         }

@@ -1,7 +1,6 @@
 //! Variables with static storage, and named constants.
 
 use crate::front::ast::Node;
-use crate::front::code::Build;
 use crate::front::lowering::{Lowering, Outcome, Task};
 use crate::front::types::{CType, Kind, Length};
 use crate::ir::{

@@ -6,7 +6,6 @@
 use super::FunctionKey;
 use super::functions::reference_local;
 use crate::front::ast::Node;
-use crate::front::code::Build;
 use crate::front::lowering::{Lowering, Outcome, Task};
 use crate::front::types::Kind;
 use crate::ir::{

@@ -2,7 +2,6 @@
 
 use super::FunctionKey;
 use crate::front::ast::Node;
-use crate::front::code::Build;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::ir::{Block, Expr, Stmt, StmtKind, Type};
 

@@ -1,7 +1,6 @@
 //! `typeid`: one `std::type_info` for each type.
 
 use crate::front::ast::Node;
-use crate::front::code::Build;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::{CType, Kind};
 use crate::ir::{Declaration, Expr, ExprKind, Storage, Type};

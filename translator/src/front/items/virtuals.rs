@@ -4,7 +4,6 @@
 use super::functions::reference_local;
 use super::{FunctionKey, Special};
 use crate::front::ast::Node;
-use crate::front::code::Build;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::CType;
 use crate::ir::{
@@ -255,7 +254,7 @@ impl<'a> Lowering<'a> {
                     Some(self.upcast_pointer(call, &result))
                 }
                 (_, call) => {
-                    statements.extend(call.map(Build::statement));
+                    statements.extend(call.map(Expr::statement));
                     let size = Expr::int(self.program[case.dynamic].size.into(), Type::U64, at);
                     statements.extend(
                         case.deallocator.map(|it| self.deallocate(it, part.clone(), size).statement()),

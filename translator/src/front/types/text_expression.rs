@@ -3,7 +3,7 @@
 use super::parser::{Segment, qualified_name, split_brackets};
 use super::{Argument, Scope};
 use crate::front::ast::Node;
-use crate::front::code::{Build, binary_operator};
+use crate::front::code::binary_operator;
 use crate::front::lowering::Lowering;
 use crate::front::source::lexer::{Token, TokenKind, is_word_byte};
 use crate::ir::{BinaryOp, Expr, ExprKind, FileId, Radix, Type, UnaryOp};

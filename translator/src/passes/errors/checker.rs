@@ -5,12 +5,12 @@
 
 use std::collections::HashMap;
 
+use crate::ir::constant;
+use crate::ir::forms::library_call;
+use crate::ir::query::{as_local, assigned_place};
+use crate::ir::walk::{EachExpr, Visit, any_stmt};
 use crate::ir::*;
-use crate::passes::constant;
 use crate::passes::effects::{Effects, spread_to_callers};
-use crate::passes::forms::library_call;
-use crate::passes::query::{as_local, assigned_place};
-use crate::passes::walk::{EachExpr, Visit, any_stmt};
 
 /// How deeply helpers may call helpers.
 const DEEPEST_CALL: usize = 4;

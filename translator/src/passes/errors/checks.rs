@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::checker::{Check, Checker, Ending};
 use super::{Handling, handled, handled_call, has_status};
+use crate::ir::forms::Forms;
+use crate::ir::query::{as_local, splice};
+use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::effects::Effects;
-use crate::passes::forms::Forms;
-use crate::passes::query::{as_local, assign, splice};
 use crate::passes::unused;
-use crate::passes::walk::*;
 
 /// The most statements that one check takes: the call, and the test.
 const LONGEST_CHECK: usize = 2;
@@ -148,7 +148,7 @@ impl Replacer<'_> {
             let declares = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Let(declared, _) if declared == local);
             new.push(match old.iter().any(declares) {
                 true => Stmt::new(StmtKind::Let(local, Some(value)), at),
-                false => assign(Expr::new(ExprKind::Local(local), ty, at), value),
+                false => Expr::local(local, ty, at).store(value),
             });
             self.statuses.insert(local);
         }

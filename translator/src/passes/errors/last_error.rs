@@ -1,10 +1,10 @@
 //! CUDA's last error: the place where the failures of unchecked calls are found later.
 
 use super::{Handling, handled, handled_call, has_status};
+use crate::ir::forms::{Forms, library_call, mapped_call};
+use crate::ir::query::{Exits, splice};
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::forms::{Forms, library_call, mapped_call};
-use crate::passes::query::{Exits, splice};
-use crate::passes::walk::*;
 
 /// What a typed call ends with when the original ignores its status.
 pub const IGNORED: &str = ".ignore_error()";

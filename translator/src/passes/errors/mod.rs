@@ -7,8 +7,7 @@ pub mod results;
 
 pub use checker::Ending;
 
-use super::forms::{Forms, library_call, mapped_call};
-use super::query::evaluate;
+use crate::ir::forms::{Forms, library_call, mapped_call};
 use crate::ir::*;
 
 /// What a status whose failure ends the program is passed to.
@@ -55,10 +54,11 @@ pub fn handled_call<'a>(program: &'a Program, stmt: &'a Stmt) -> Option<(Handlin
 /// The statement that makes a call with this handling.
 pub fn handled(program: &mut Program, forms: &mut Forms, handling: Handling, call: Expr) -> Stmt {
     let at = call.at;
-    evaluate(match handling {
+    (match handling {
         Handling::Checked => forms.call(program, CHECKED, vec![call], Type::Void, at),
         Handling::Ignored => call,
     })
+    .statement()
 }
 
 /// Whether an expression is a launch, or a call of the CUDA runtime that gives a status.

@@ -3,10 +3,10 @@
 //! Where a function's signature is not ours to change, or the code stands in a `try`, a failure
 //! ends the program on the spot instead.
 
+use crate::ir::forms::{Forms, mapped_call};
+use crate::ir::query::diverges;
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::forms::{Forms, mapped_call};
-use crate::passes::query::diverges;
-use crate::passes::walk::*;
 
 /// Which functions could return a `Result`.
 pub fn can_return_result(program: &Program) -> Vec<bool> {
@@ -60,7 +60,7 @@ pub fn run(program: &mut Program, forms: &mut Forms) {
 /// `main` needs no result if that is always 0.
 fn drop_constant_status(program: &mut Program) {
     let Some(main) = program.main else { return };
-    let gives_other = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Return(Some(value)) if crate::passes::constant::integer(program, value) != Some(0));
+    let gives_other = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Return(Some(value)) if crate::ir::constant::integer(program, value) != Some(0));
     if program[main].body.as_ref().is_none_or(|body| any_stmt(&body.statements, gives_other)) {
         return;
     }
@@ -184,7 +184,7 @@ fn wrap_returns(
                     forms.call(program, "Ok(())", Vec::new(), result.clone(), at)
                 } else {
                     let value = value.take().unwrap_or(Expr::new(ExprKind::Zero, old.clone(), at));
-                    let value = crate::passes::query::cast(value, &old);
+                    let value = value.cast(&old);
                     forms.call(program, "Ok($typed0)", vec![value], result.clone(), at)
                 });
             }

@@ -1,9 +1,8 @@
 //! Puts neighbouring work on one stream under one annotation, with the wait before it and the record after.
 
+use crate::ir::forms::{Forms, mapped_call};
 use crate::ir::*;
-use crate::passes::forms::{Forms, mapped_call};
 use crate::passes::likeness::text_of_expr;
-use crate::passes::query::{evaluate, sequence};
 
 /// Work on a stream.
 pub const ON_STREAM: &str = "#[stream($0)] $work1";
@@ -47,7 +46,7 @@ pub fn group(program: &mut Program, forms: &mut Forms, list: &mut Vec<Stmt>, can
             Some(Stmt { kind: StmtKind::Expr(operand), ..stmt })
         };
         let (after, mut work) = match template {
-            ON_STREAM => (None, vec![evaluate(operand)]),
+            ON_STREAM => (None, vec![operand.statement()]),
             WAIT if can_propagate && let Some(work) = next(ON_STREAM) => (Some(operand), vec![work]),
             _ => {
                 list.push(first);
@@ -61,7 +60,7 @@ pub fn group(program: &mut Program, forms: &mut Forms, list: &mut Vec<Stmt>, can
             [only] if only.comments.before.is_empty() && only.comments.after.is_none() => {
                 work.pop().and_then(expression)
             }
-            _ => Some(sequence(work, Expr::new(ExprKind::Zero, Type::Void, at))),
+            _ => Some(Expr::sequence(work, Expr::nothing(at))),
         };
         let mut arguments: Vec<Expr> = [owner].into_iter().chain(work).collect();
         let mut template = String::from("#[stream($0");

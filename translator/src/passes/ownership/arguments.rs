@@ -1,11 +1,11 @@
 //! Gives `main` its arguments as a slice of strings, if it only reads them as text.
 
+use crate::ir::forms::Forms;
+use crate::ir::query::{as_local, without_pointer_casts};
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::forms::Forms;
 use crate::passes::placement::{Holding, Placement};
-use crate::passes::query::{as_local, without_pointer_casts};
 use crate::passes::shape::reads_text;
-use crate::passes::walk::*;
 
 pub fn run(program: &mut Program, forms: &mut Forms, placement: &Placement) -> Option<()> {
     let main = program.main?;
@@ -37,7 +37,7 @@ pub fn run(program: &mut Program, forms: &mut Forms, placement: &Placement) -> O
 
     let at = program[main].declaration.at;
     let (slice, string) = (forms.ty(program, "&[&CStr]", None, at), forms.ty(program, "&CStr", None, at));
-    let arguments = Expr::new(ExprKind::Local(argv), slice.clone(), at);
+    let arguments = Expr::local(argv, slice.clone(), at);
     let count = forms.pure_call(program, "$0.len() as i32", vec![arguments.clone()], Type::I32, at);
     let length = forms.pure_call(program, "$0.len()", vec![arguments.clone()], Type::U64, at);
     let function = &mut program[main];

@@ -2,11 +2,11 @@
 //!
 //! Rust takes the `&mut` for `v[v[0]] = x` before it looks at the index.
 
+use crate::ir::forms::mapped_call;
+use crate::ir::query::*;
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::forms::mapped_call;
 use crate::passes::placement::{Holding, Placement};
-use crate::passes::query::*;
-use crate::passes::walk::*;
 
 pub fn run(program: &mut Program, placement: &mut Placement, id: FunctionId, body: &mut Block) {
     Borrows { program, placement, id }.list(&mut body.statements);
@@ -42,8 +42,8 @@ impl Borrows<'_> {
         let is_late = |template: &str| {
             [".push(", ".resize(", ".reserve("].iter().any(|method| template.contains(method))
         };
-        let borrows_first =
-            mapped_call(self.program, expr).is_some_and(|(it, _)| it.contains("$changed") && !is_late(it));
+        let borrows_first = mapped_call(self.program, expr)
+            .is_some_and(|(it, _)| mapping::has(it, &["changed"]) && !is_late(it));
         changed.retain(|&it| {
             borrows_first || matches!(self.placement.holding(self.id, it), Holding::Owned | Holding::Growable)
         });
@@ -105,7 +105,7 @@ impl VisitMut for Borrows<'_> {
         walk_expr_mut(self, expr);
         let statements = self.clear(expr);
         if !statements.is_empty() {
-            *expr = sequence(statements, take(expr));
+            *expr = Expr::sequence(statements, take(expr));
         }
     }
 }

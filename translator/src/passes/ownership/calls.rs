@@ -1,11 +1,11 @@
 //! What a statement does with memory, streams and events of CUDA's.
 
+use crate::ir::constant;
+use crate::ir::forms::library_call;
+use crate::ir::query::{as_local, without_pointer_casts};
 use crate::ir::*;
-use crate::passes::constant;
 use crate::passes::errors::{Handling, handled_call};
-use crate::passes::forms::library_call;
 use crate::passes::placement::borrowed_place;
-use crate::passes::query::{as_local, without_pointer_casts};
 
 /// What a variable can own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,8 +132,8 @@ pub fn query<'a>(program: &'a Program, expr: &'a Expr) -> Option<(&'a Expr, bool
 
 /// The counter and the bound of a loop that counts from 0 by one and is not left early.
 pub fn counted(repeat: &Loop) -> Option<(LocalId, &Expr)> {
-    use crate::passes::query::assigned_place;
-    use crate::passes::walk::{EachExpr, Visit, any_stmt};
+    use crate::ir::query::assigned_place;
+    use crate::ir::walk::{EachExpr, Visit, any_stmt};
     let [Stmt { kind: StmtKind::Let(counter, Some(Expr { kind: ExprKind::Int(0, _), .. })), .. }] =
         repeat.setup[..]
     else {

@@ -3,11 +3,11 @@
 use super::calls::variable;
 use super::standard_forms::element_of;
 use super::typed::{POINTER, Rewriter};
+use crate::ir::constant;
+use crate::ir::forms::{library_call, mapped_call};
+use crate::ir::query::*;
 use crate::ir::*;
-use crate::passes::constant;
 use crate::passes::errors::Handling;
-use crate::passes::forms::{library_call, mapped_call};
-use crate::passes::query::*;
 
 /// `cudaMemcpy` between elements of one type.
 pub const TRANSFER: &str = "transfer($to0, $from1, $count2)";
@@ -89,7 +89,7 @@ impl Rewriter<'_> {
                 let (uploads, value) = (name.contains("To"), self.whole_value(host, bytes, &global.ty)?);
                 let is_plain =
                     number(offset)? == 0 && number(direction)? == if uploads { TO_DEVICE } else { TO_HOST };
-                let (symbol, ty) = (address_of(global.clone(), false), value.ty.clone());
+                let (symbol, ty) = (global.clone().address(false), value.ty.clone());
                 (is_plain && can_read).then(|| match uploads {
                     true => self.fallible(
                         "$static0.upload($typed1)",

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use crate::ir::forms::mapped_call;
+use crate::ir::query::as_local;
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::forms::mapped_call;
-use crate::passes::query::as_local;
-use crate::passes::walk::*;
 
 /// Gives an owner's memory back.
 pub const DROP: &str = "drop($0)";

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::ir::forms::{library_call, mapped_call};
+use crate::ir::query::{as_local, needs_destroy, without_pointer_casts};
+use crate::ir::walk::{EachExpr, EachStmt, Visit};
 use crate::ir::*;
-use crate::passes::forms::{library_call, mapped_call};
-use crate::passes::query::{as_local, needs_destroy, without_pointer_casts};
-use crate::passes::walk::{EachExpr, EachStmt, Visit};
 
 /// Exchanges two variables.
 pub const SWAP: &str = "std::mem::swap($out0, $out1)";

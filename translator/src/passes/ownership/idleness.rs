@@ -3,12 +3,12 @@
 //! `cudaFree` waits for the device and dropping a buffer does not. Where there is nothing to wait
 //! for, the two are the same.
 
+use crate::ir::constant;
+use crate::ir::forms::library_call;
+use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
-use crate::passes::constant;
 use crate::passes::effects::spread_to_callers;
 use crate::passes::errors::handled_call;
-use crate::passes::forms::library_call;
-use crate::passes::walk::{EachExpr, Visit};
 
 pub struct Idleness {
     enqueues: Vec<bool>,

@@ -1,11 +1,11 @@
 //! Turns the counted loop that a range `for` became into a loop over a `Vec`, a slice or an array.
 
 use super::range_loops::COUNTER;
+use crate::ir::forms::Forms;
+use crate::ir::query::*;
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::forms::Forms;
 use crate::passes::placement::{Holding, Placement};
-use crate::passes::query::*;
-use crate::passes::walk::*;
 
 /// What the one declaration of such a loop is given: references to the elements, in turn.
 pub const EACH: &str = "/* each */ $from0";
@@ -113,7 +113,7 @@ fn iterate(
     } else {
         (program[id][counter].name, program[id][counter].ty) = (name, ty.clone().pointer(!is_changed));
         placement.hold(id, counter, if is_copied { Holding::Copied } else { Holding::Borrowed });
-        let pointer = Expr::new(ExprKind::Local(counter), program[id][counter].ty.clone(), at);
+        let pointer = Expr::local(counter, program[id][counter].ty.clone(), at);
         RewriteExprs(|expr| {
             if is_element(expr) {
                 *expr = referent(&pointer);
@@ -122,7 +122,6 @@ fn iterate(
         .list(&mut repeat.body.statements);
     }
     repeat.setup[0].kind = StmtKind::Let(copy.unwrap_or(counter), Some(turns));
-    (repeat.condition, repeat.step) =
-        (Some(Expr::new(ExprKind::Int(1, Radix::Decimal), Type::Bool, at)), None);
+    (repeat.condition, repeat.step) = (Some(Expr::int(1, Type::Bool, at)), None);
     Some(takes_array)
 }

@@ -31,10 +31,10 @@ pub use standard_forms::{COPY, FILL, SORT};
 pub use typed::POINTER;
 
 use super::errors::{Errors, last_error, results};
-use super::forms::Forms;
 use super::placement::Placement;
 use super::unused;
-use super::walk::{EachExpr, Visit, VisitMut, any_stmt, each_body};
+use crate::ir::forms::Forms;
+use crate::ir::walk::{EachExpr, Visit, VisitMut, any_stmt, each_body};
 use crate::ir::*;
 use sizes::Sizes;
 
@@ -92,6 +92,6 @@ fn has_try(body: &Block) -> bool {
 /// The variables that may hold a size and that the original reads.
 fn read_variables(body: &Block, sizes: &Sizes) -> HashSet<LocalId> {
     let mut read = HashSet::new();
-    EachExpr(|expr| read.extend(super::query::as_local(expr))).list(&body.statements);
+    EachExpr(|expr| read.extend(crate::ir::query::as_local(expr))).list(&body.statements);
     sizes.variables().filter(|variable| read.contains(variable)).collect()
 }

@@ -6,11 +6,11 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{heap, vector_members};
+use crate::ir::forms::Forms;
+use crate::ir::query::*;
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::forms::Forms;
 use crate::passes::placement::without_const_casts;
-use crate::passes::query::*;
-use crate::passes::walk::*;
 
 pub fn run(program: &mut Program, forms: &mut Forms, id: FunctionId, body: &mut Block) {
     let mut roots = derived_pointers(program, &program[id], body);
@@ -48,7 +48,7 @@ pub fn run(program: &mut Program, forms: &mut Forms, id: FunctionId, body: &mut 
 }
 
 fn number(value: i128, at: Location) -> Expr {
-    Expr::new(ExprKind::Int(value, Radix::Decimal), Type::I64, at)
+    Expr::int(value, Type::I64, at)
 }
 
 /// Whether a pointer is one to a vector, rather than to its elements.
@@ -227,7 +227,7 @@ impl Visit for Survey<'_> {
                 let takes_slices = declaration
                     .mapping
                     .as_ref()
-                    .map_or(*space != Space::Device, |it| it.contains("$to") || it.contains("$from"));
+                    .map_or(*space != Space::Device, |it| mapping::has(it, &["to", "from"]));
                 for argument in arguments {
                     // Pointers into a vector follow its elements when it is moved or swapped.
                     let can_move = is_vector(self.program, argument)
@@ -324,7 +324,7 @@ impl Rewriter<'_> {
             ExprKind::Sequence(statements, value) => {
                 let mut statements = statements.clone();
                 self.list(&mut statements);
-                sequence(statements, self.offset(value))
+                Expr::sequence(statements, self.offset(value))
             }
             ExprKind::Call(callee, this) if self.program[*callee].declaration.name.ends_with("end") => {
                 vector_members::size(self.program, self.forms, this[0].clone())
@@ -353,7 +353,7 @@ fn wide(op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
 fn to_index(value: Expr) -> Expr {
     match value.kind {
         ExprKind::Int(literal, _) => number(Type::I64.wrap(literal), value.at),
-        _ => cast(value, &Type::I64),
+        _ => value.cast(&Type::I64),
     }
 }
 
@@ -421,7 +421,7 @@ impl VisitMut for Rewriter<'_> {
             }
             _ if let Some(root) = self.derived(expr) => {
                 let (index, element) = (self.offset(expr), referent(expr).ty);
-                cast(address_of(self.element(root, index, element), false), &ty)
+                self.element(root, index, element).address(false).cast(&ty)
             }
             _ => return walk_expr_mut(self, expr),
         };

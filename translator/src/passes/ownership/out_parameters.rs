@@ -5,11 +5,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::ir::forms::Forms;
+use crate::ir::query::*;
+use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::errors::results;
-use crate::passes::forms::Forms;
-use crate::passes::query::*;
-use crate::passes::walk::*;
 
 /// The name of the variable that holds several results until they have their own.
 pub const RESULTS: &str = "all results";
@@ -145,11 +145,8 @@ fn return_outs(program: &mut Program, forms: &mut Forms, id: FunctionId, positio
     for &position in positions.iter().rev() {
         let out = parameters.remove(position);
         let Local { ty, spelling, kind, .. } = &mut locals[out.0];
-        let variable = Expr::new(
-            ExprKind::Local(out),
-            ty.as_pointer().map_or(Type::Void, |it| it.pointee.clone()),
-            declaration.at,
-        );
+        let variable =
+            Expr::local(out, ty.as_pointer().map_or(Type::Void, |it| it.pointee.clone()), declaration.at);
         let inner = if let Spelling::Pointer(inner) = std::mem::take(spelling) {
             *inner
         } else {
@@ -198,16 +195,15 @@ fn receive_outs(
         };
         let (at, ty) = (stmt.at, program[callee].result.clone());
         let kept = arguments.iter().enumerate().filter(|(position, _)| !positions.contains(position));
-        let call =
-            Expr::new(ExprKind::Call(callee, kept.map(|(_, it)| it.clone()).collect()), ty.clone(), at);
+        let call = Expr::call(callee, kept.map(|(_, it)| it.clone()).collect(), ty.clone(), at);
         let places: Vec<Expr> = positions.iter().map(|&position| referent(&arguments[position])).collect();
         let statements = if let [only] = &places[..] {
-            vec![assign(only.clone(), call)]
+            vec![only.clone().store(call)]
         } else {
             let (results, all) = add_local(&mut program[id].locals, RESULTS, ty, at);
             let part = |(index, place): (usize, Expr)| {
                 let value = Expr::new(ExprKind::Field(Box::new(all.clone()), index), place.ty.clone(), at);
-                assign(place, value)
+                place.store(value)
             };
             [Stmt::new(StmtKind::Let(results, Some(call)), at)]
                 .into_iter()

@@ -8,13 +8,13 @@ use std::collections::{BTreeMap, HashMap};
 use super::calls::{self, Resource, variable};
 use super::heap;
 use super::sizes::{Amount, Sizes};
+use crate::ir::constant;
+use crate::ir::forms::library_call;
+use crate::ir::query::{Exits, as_local, assigned_place, without_pointer_casts};
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::constant;
 use crate::passes::errors::{Errors, Handling, handled_call, has_status};
-use crate::passes::forms::library_call;
 use crate::passes::likeness::declared;
-use crate::passes::query::{Exits, as_local, assigned_place, without_pointer_casts};
-use crate::passes::walk::*;
 
 /// A statement: the number of each list around it, outermost first, with the position in that.
 type Path = Vec<(usize, usize)>;

@@ -1,10 +1,10 @@
 //! Turns a range `for` over an array or a vector, which clang gives as two pointers, into a counted loop.
 
 use super::vector_members::{self, vector_element};
+use crate::ir::forms::Forms;
+use crate::ir::query::*;
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::forms::Forms;
-use crate::passes::query::*;
-use crate::passes::walk::*;
 
 /// What the name of such a loop's counter ends with. No C++ name has a space.
 pub const COUNTER: &str = " index";
@@ -93,8 +93,8 @@ fn count(program: &mut Program, forms: &mut Forms, id: FunctionId, repeat: &mut 
         _ => {
             let pointer = container.ty.clone().pointer(true);
             let this = match container.kind {
-                ExprKind::Deref(reference) => cast(*reference, &pointer),
-                _ => address_of(container, true),
+                ExprKind::Deref(reference) => (*reference).cast(&pointer),
+                _ => container.address(true),
             };
             (
                 vector_members::data(program, forms, this.clone(), element.clone().pointer(false)),
@@ -133,9 +133,7 @@ fn count(program: &mut Program, forms: &mut Forms, id: FunctionId, repeat: &mut 
 /// Puts the address of a place where a pointer stood.
 fn substitute(body: &mut Block, pointer: LocalId, place: &Expr) {
     RewriteExprs(|expr| match &mut expr.kind {
-        ExprKind::Local(local) if *local == pointer => {
-            *expr = cast(address_of(place.clone(), false), &expr.ty)
-        }
+        ExprKind::Local(local) if *local == pointer => *expr = place.clone().address(false).cast(&expr.ty),
         ExprKind::Deref(address) => *expr = Expr { is_volatile: expr.is_volatile, ..referent(address) },
         _ => {}
     })

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
+use crate::ir::constant;
+use crate::ir::forms::Forms;
+use crate::ir::query::{as_local, assigned_place, root, size_of};
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::constant;
-use crate::passes::forms::Forms;
 use crate::passes::likeness::text_of_expr;
-use crate::passes::query::{as_local, assigned_place, cast, int, root, size_of};
-use crate::passes::walk::*;
 
 /// Through how many variables a size is followed.
 const DEEPEST_DEFINITION: usize = 4;
@@ -161,7 +161,7 @@ impl Sizes {
                 let count = i32::try_from(whole / size).ok()?;
                 let written =
                     self.lengths.get(ty).filter(|it| constant::integer(program, it) == Some(count.into()));
-                Some(written.cloned().unwrap_or(int(count.into(), bytes.at)))
+                Some(written.cloned().unwrap_or(Expr::int(count.into(), Type::I32, bytes.at)))
             }
             ExprKind::Binary(BinaryOp::Mul, left, right) => match divided(right) {
                 Some(count) => Some(times((**left).clone(), count)),
@@ -185,7 +185,7 @@ fn written_length(spelling: &Spelling) -> Option<Expr> {
 pub fn binary(op: BinaryOp, left: Expr, right: Expr) -> Expr {
     let widened = |operand: Expr| match operand.kind {
         ExprKind::Int(0.., _) => Expr { ty: Type::U64, ..operand },
-        _ => cast(operand, &Type::U64),
+        _ => operand.cast(&Type::U64),
     };
     let (at, [left, right]) = (left.at, [left, right].map(|operand| Box::new(widened(operand))));
     Expr::new(ExprKind::Binary(op, left, right), Type::U64, at)
@@ -220,7 +220,7 @@ impl Visit for Changes<'_> {
                     .declaration
                     .mapping
                     .as_ref()
-                    .is_some_and(|it| it.contains("$out")) =>
+                    .is_some_and(|it| mapping::has(it, &["out", "outs"])) =>
             {
                 for argument in arguments {
                     match &argument.kind {

@@ -2,13 +2,13 @@
 
 use super::heap::SWAP;
 use super::sizes::Sizes;
+use crate::ir::constant;
+use crate::ir::forms::{Forms, library_call};
+use crate::ir::query::*;
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::constant;
 use crate::passes::errors::{Handling, handled, handled_call};
-use crate::passes::forms::{Forms, library_call};
 use crate::passes::placement::borrowed_place;
-use crate::passes::query::*;
-use crate::passes::walk::*;
 
 /// `memcpy` between elements of one type.
 pub const COPY: &str = "copy_elements($to0, $from1, $count2)";
@@ -73,7 +73,7 @@ impl Standard<'_> {
         {
             return None;
         }
-        let places = [first, second].map(|it| address_of(it.clone(), false)).into();
+        let places = [first, second].map(|it| it.clone().address(false)).into();
         Some(StmtKind::Expr(self.forms.call(self.program, SWAP, places, Type::Void, first.at)))
     }
 
@@ -116,8 +116,8 @@ impl Standard<'_> {
                 );
                 let ExprKind::Call(malloc, _) = memory.kind else { return None };
                 self.program[malloc].declaration.name = "malloc".into();
-                let memory = cast(memory, &place.ty);
-                return Some(assign(place, memory).kind);
+                let memory = memory.cast(&place.ty);
+                return Some(place.store(memory).kind);
             }
             ("memcpy", [target, source, bytes]) if is_array(target) && is_array(source) => {
                 let element = element_of(target).filter(|&element| Some(element) == element_of(source))?;

@@ -7,12 +7,12 @@ use super::calls::{self, Creation, Resource, variable};
 use super::drops::DROP;
 use super::idleness::Idleness;
 use super::sizes::{Amount, Sizes};
+use crate::ir::forms::{Forms, library_call};
+use crate::ir::query::*;
+use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::errors::last_error::IGNORED;
 use crate::passes::errors::{Errors, Handling, handled, handled_call, has_status};
-use crate::passes::forms::{Forms, library_call};
-use crate::passes::query::*;
-use crate::passes::walk::*;
 
 /// A pointer to the first element of owned memory.
 pub const POINTER: &str = "$0.ptr_mut()";
@@ -83,8 +83,7 @@ impl<'a> Rewriter<'a> {
     /// The owner that an expression of the original names.
     fn owner(&mut self, place: &Expr) -> Option<Expr> {
         let (local, index) = variable(place).filter(|_| self.is_owner(place))?;
-        let whole =
-            Expr::new(ExprKind::Local(local), self.program[self.facts.id][local].ty.clone(), place.at);
+        let whole = Expr::local(local, self.program[self.facts.id][local].ty.clone(), place.at);
         let (Some(mut index), Type::Array(element, _)) = (index.cloned(), whole.ty.clone()) else {
             return Some(whole);
         };
@@ -202,11 +201,11 @@ impl<'a> Rewriter<'a> {
                 self.fallible("device_synchronize()", Vec::new(), Type::Void, (handling, true), stmt.at);
             let comments =
                 Comments { blank_before: std::mem::take(&mut comments.blank_before), ..Comments::default() };
-            into.push(Stmt { comments, ..evaluate(wait) });
+            into.push(Stmt { comments, ..wait.statement() });
         }
         let owner = self.owner(&place).filter(|owner| as_local(owner).is_some())?;
         let drop = self.forms.call(self.program, DROP, vec![owner], Type::Void, stmt.at);
-        into.push(Stmt { comments, ..evaluate(drop) });
+        into.push(Stmt { comments, ..drop.statement() });
         Some(())
     }
 
@@ -236,7 +235,7 @@ impl<'a> Rewriter<'a> {
                     self.fallible("$0.millis_since(&$1)", events, Type::F64, (handling, false), call.at);
                 let mut place = referent(out);
                 self.expr(&mut place);
-                let StmtKind::Expr(assignment) = assign(place, cast(time, &Type::F32)).kind else {
+                let StmtKind::Expr(assignment) = place.store(time.cast(&Type::F32)).kind else {
                     return None;
                 };
                 return Some(assignment);
@@ -358,11 +357,11 @@ impl VisitMut for Rewriter<'_> {
         } else if let Some(pair) = super::heap::swapped(self.program, expr).map(|pair| pair.map(Expr::clone))
             && let [Some(first), Some(second)] = pair.map(|place| self.owner(&place))
         {
-            let places = vec![address_of(first, false), address_of(second, false)];
+            let places = vec![first.address(false), second.address(false)];
             *expr = self.forms.call(self.program, super::heap::SWAP, places, Type::Void, at);
         } else if let Some(owner) = self.owner(expr) {
             let pointer = expr.ty.as_pointer().map_or(Type::Void, |it| it.pointee.clone().pointer(false));
-            *expr = cast(self.forms.pure_call(self.program, POINTER, vec![owner], pointer, at), &expr.ty);
+            *expr = self.forms.pure_call(self.program, POINTER, vec![owner], pointer, at).cast(&expr.ty);
         } else {
             walk_expr_mut(self, expr);
         }

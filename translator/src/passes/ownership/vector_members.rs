@@ -3,10 +3,10 @@
 pub use super::heap::vector_element;
 use super::heap::{self, vector_member};
 use super::sizes::binary;
+use crate::ir::forms::Forms;
+use crate::ir::query::*;
+use crate::ir::walk::{RewriteExprs, RewriteLists, VisitMut, take};
 use crate::ir::*;
-use crate::passes::forms::Forms;
-use crate::passes::query::*;
-use crate::passes::walk::{RewriteExprs, RewriteLists, VisitMut, take};
 
 pub fn run(program: &mut Program, forms: &mut Forms, body: &mut Block, can_catch: bool) {
     RewriteExprs(|expr| index_element(program, forms, expr, can_catch)).list(&mut body.statements);
@@ -86,9 +86,9 @@ fn index_element(program: &mut Program, forms: &mut Forms, pointer: &mut Expr, c
     let index = match (any_member(program, &program[*callee]), &mut arguments[..]) {
         (Some("operator[]"), [_, index]) => take(index),
         (Some("at"), [_, index]) if !can_catch => take(index),
-        (Some("front"), [_]) => int(0, at),
+        (Some("front"), [_]) => Expr::int(0, Type::I32, at),
         (Some("back"), [this]) if is_named(this) => {
-            binary(BinaryOp::Sub, size(program, forms, this.clone()), int(1, at))
+            binary(BinaryOp::Sub, size(program, forms, this.clone()), Expr::int(1, Type::I32, at))
         }
         _ => return,
     };

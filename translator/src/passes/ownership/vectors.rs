@@ -7,12 +7,12 @@ use super::drops::DROP;
 use super::heap::{self, Contents};
 use super::sizes::{self, Amount, Sizes};
 use super::standard_forms::{COPY, FILL, SORT};
+use crate::ir::constant;
+use crate::ir::forms::{Forms, library_call, mapped_call};
+use crate::ir::query::*;
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::constant;
-use crate::passes::forms::{Forms, library_call, mapped_call};
 use crate::passes::placement::{Demand, Holding, Placement, element_type};
-use crate::passes::query::*;
-use crate::passes::walk::*;
 
 /// Clippy wants an array for a `vec!` of a constant size up to this.
 const LARGEST_SMALL_VECTOR: i128 = 200;
@@ -108,7 +108,8 @@ impl Vectors<'_> {
                 let rest: String =
                     (1..elements.len()).map(|position| format!(", $typed{position}")).collect();
                 let elements = elements.to_vec();
-                let opening = self.brackets(local, &int(elements.len() as i128, self.at), &element);
+                let opening =
+                    self.brackets(local, &Expr::int(elements.len() as i128, Type::I32, self.at), &element);
                 return self.form(&format!("{opening}$suffixed0{rest}]"), elements, &ty);
             }
             Some(Contents::Copied(other)) => {

@@ -1,8 +1,8 @@
 //! Which pointer parameters point to more than one value.
 
+use crate::ir::query::{as_local, without_pointer_casts};
+use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
-use crate::passes::query::{as_local, without_pointer_casts};
-use crate::passes::walk::{EachExpr, Visit};
 
 /// For each local of each function, whether it is indexed, offset or passed on as an array.
 pub fn array_pointers(program: &Program) -> Vec<Vec<bool>> {
@@ -21,7 +21,7 @@ pub fn array_pointers(program: &Program) -> Vec<Vec<bool>> {
             ExprKind::Call(callee, arguments) => {
                 let Function { parameters, declaration, .. } = &program[*callee];
                 let takes_slices =
-                    declaration.mapping.as_ref().is_some_and(|it| it.contains("$to") || it.contains("$from"));
+                    declaration.mapping.as_ref().is_some_and(|it| mapping::has(it, &["to", "from"]));
                 for (parameter, argument) in parameters.iter().zip(arguments) {
                     if takes_slices { &mut pending } else { &mut passed[callee.0][parameter.0] }
                         .extend(variable(argument));

@@ -15,11 +15,11 @@ pub use sequences::{Elements, element_type, without_const_casts};
 use super::devices::Devices;
 use super::effects::is_pure_mapping;
 use super::ownership::heap;
-use super::query::{
+use crate::ir::query::{
     as_local, assigned_place, copy_entry, diverges, needs_destroy, referent, root, size_of,
     without_pointer_casts,
 };
-use super::walk::{EachExpr, Visit};
+use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
 use scan::Scan;
 
@@ -227,36 +227,25 @@ impl Placement {
                 _ => Demand::Value,
             };
         };
-        let has = |placeholder: String| {
-            template.match_indices(&placeholder).any(|(at, found)| {
-                !template[at + found.len()..].starts_with(|next: char| next.is_ascii_digit())
-            })
-        };
         let (Some(parameter), Some(number)) =
             (parameter, position.checked_sub(usize::from(matches!(function.role, Role::Method(_)))))
         else {
             return match parameter {
-                None if template.contains("$outs") => Demand::Borrow,
-                Some(_)
-                    if !template.is_empty()
-                        && !template.contains("$this")
-                        && !template.contains("$pthis") =>
-                {
+                None if mapping::has(template, &["outs"]) => Demand::Borrow,
+                Some(_) if !template.is_empty() && !mapping::has(template, &["this", "pthis"]) => {
                     Demand::Referent
                 }
                 _ => Demand::Value,
             };
         };
-        if has(format!("$out{number}")) {
+        let is_taken_as = |kinds| mapping::takes_as(template, number, kinds);
+        if is_taken_as(&["out"]) {
             Demand::Borrow
-        } else if has(format!("$to{number}")) || has(format!("$changed{number}")) {
+        } else if is_taken_as(&["to", "changed"]) {
             Demand::ElementsMut
-        } else if has(format!("$from{number}")) || has(format!("$items{number}")) {
+        } else if is_taken_as(&["from", "items"]) {
             Demand::Elements
-        } else if function[parameter].kind == LocalKind::Reference
-            && !has(format!("$p{number}"))
-            && !has(format!("$symbol{number}"))
-        {
+        } else if function[parameter].kind == LocalKind::Reference && !is_taken_as(&["p", "symbol"]) {
             Demand::Referent
         } else {
             Demand::Value

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Demand, Elements, Holding, Placement, borrowed_place};
+use crate::ir::query::{as_local, referent, root};
+use crate::ir::walk::{Visit, any_expr, walk_expr, walk_stmt};
 use crate::ir::*;
 use crate::passes::ownership::heap::{self, Contents, VectorUse};
-use crate::passes::query::{as_local, referent, root};
-use crate::passes::walk::{Visit, any_expr, walk_expr, walk_stmt};
 
 pub struct Scan<'a> {
     pub program: &'a Program,

@@ -1,9 +1,9 @@
 //! Which `Vec`, slice or array a pointer expression points into.
 
 use super::Placement;
+use crate::ir::query::{as_local, without_pointer_casts};
 use crate::ir::*;
 use crate::passes::ownership::heap;
-use crate::passes::query::{as_local, without_pointer_casts};
 
 /// The elements that a pointer argument names, outside cell memory.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,9 @@
 //! Which indexes cannot be negative.
 
+use crate::ir::constant;
+use crate::ir::query::{as_local, without_pointer_casts};
+use crate::ir::walk::{EachExpr, EachStmt, Visit};
 use crate::ir::*;
-use crate::passes::constant;
-use crate::passes::query::{as_local, without_pointer_casts};
-use crate::passes::walk::{EachExpr, EachStmt, Visit};
 
 /// For each local, whether the function may reach an element before the one that it points to.
 pub fn goes_back(program: &Program, function: &Function) -> Vec<bool> {

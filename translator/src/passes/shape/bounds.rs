@@ -1,7 +1,7 @@
 //! What values an expression can have.
 
+use crate::ir::constant;
 use crate::ir::*;
-use crate::passes::constant;
 
 /// The least and the greatest value of an integer type of up to 64 bits, or of `bool`.
 pub fn of_type(ty: &Type) -> (i128, i128) {

@@ -2,11 +2,11 @@
 
 use super::expressions::{binary_of, not};
 use super::{has_comments, same};
+use crate::ir::query::{Exits, splice};
+use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::effects::Effects;
-use crate::passes::query::{Exits, assign, splice};
 use crate::passes::tidy::can_dissolve;
-use crate::passes::walk::*;
 
 pub fn run(program: &mut Program) {
     let effects = Effects::of(program);
@@ -96,7 +96,7 @@ fn shortened(stmt: &mut Stmt, effects: &Effects) -> Option<Vec<Stmt>> {
         }
         (StmtKind::Expr(first), Some(Some(StmtKind::Expr(second)))) => match (&first.kind, &second.kind) {
             (ExprKind::Assign(place, first), ExprKind::Assign(other, second)) if same(place, other) => {
-                Some(vec![assign((**place).clone(), as_truth(condition, first, second)?)])
+                Some(vec![(**place).clone().store(as_truth(condition, first, second)?)])
             }
             _ => None,
         },

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::ir::forms::{Forms, mapped_call};
+use crate::ir::query::{as_local, referent};
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::forms::{Forms, mapped_call};
-use crate::passes::query::{as_local, referent};
-use crate::passes::walk::*;
 
 /// The template of the type.
 pub const INSTANT: &str = "Instant";
@@ -212,7 +212,7 @@ impl VisitMut for Rewrite<'_> {
         let later = later.filter(|_| later != self.just_set);
         let template =
             if later.is_some() { format!("($0 - $1).{method}") } else { format!("$0.elapsed().{method}") };
-        let variable = |local| Expr::new(ExprKind::Local(local), self.instant.clone(), expr.at);
+        let variable = |local| Expr::local(local, self.instant.clone(), expr.at);
         let arguments = later.into_iter().chain([earlier]).map(variable).collect();
         *expr = self.forms.pure_call(self.program, &template, arguments, expr.ty.clone(), expr.at);
     }

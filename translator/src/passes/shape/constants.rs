@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use heck::ToShoutySnakeCase;
 
+use crate::ir::constant;
 use crate::ir::*;
-use crate::passes::constant;
 
 /// The type and the value of each constant of the prelude.
 pub static PRELUDE: LazyLock<HashMap<&str, (&str, i128)>> = LazyLock::new(|| {

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::flow::followed_locals;
+use crate::ir::query::{as_local, assigned_place, root};
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::query::{as_local, assigned_place, root};
-use crate::passes::walk::*;
 
 pub fn run(program: &mut Program) {
     each_body(program, |program, id, body| {

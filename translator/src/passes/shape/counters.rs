@@ -3,9 +3,9 @@
 use super::expressions::not;
 use super::flow::{followed_locals, stored_local};
 use super::has_comments;
+use crate::ir::query::{Exits, as_local, assigned_place, needs_destroy};
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::query::{Exits, as_local, assigned_place, needs_destroy};
-use crate::passes::walk::*;
 
 pub fn run(program: &mut Program) {
     each_body(program, |program, id, body| {

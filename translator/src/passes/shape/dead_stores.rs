@@ -1,11 +1,11 @@
 //! Removes the values that nothing reads, and the code that nothing reaches. rustc warns of both.
 
 use super::flow::{Event, Findings, follow, followed_locals, stored_local};
+use crate::ir::query::{as_local, ends, splice};
+use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::effects::Effects;
 use crate::passes::likeness::Renumber;
-use crate::passes::query::{as_local, ends, evaluate, splice};
-use crate::passes::walk::*;
 
 /// Each round may leave more values unread.
 const MOST_ROUNDS: usize = 6;
@@ -119,7 +119,7 @@ impl Remover<'_> {
             self.effects.in_expr(value)
                 || any_expr(value, |part| part.is_volatile || matches!(part.kind, ExprKind::Sequence(..)))
         };
-        Some(value.filter(acts).map(evaluate).into_iter().chain(declaration).collect())
+        Some(value.filter(acts).map(Expr::statement).into_iter().chain(declaration).collect())
     }
 
     /// Lets a loop declare the counter that it starts by assigning, if nothing reads that afterwards.

@@ -2,10 +2,10 @@
 
 use super::bounds::{self, fits, unwidened};
 use super::same;
+use crate::ir::query::as_local;
+use crate::ir::walk::{RewriteExprs, VisitMut, any_expr, each_body, take};
 use crate::ir::*;
 use crate::passes::effects::Effects;
-use crate::passes::query::{as_local, cast};
-use crate::passes::walk::{RewriteExprs, VisitMut, any_expr, each_body, take};
 
 pub fn run(program: &mut Program) {
     let effects = Effects::of(program);
@@ -71,7 +71,7 @@ fn unwiden_offset(offset: &mut Expr) {
 fn conversion(operand: &mut Expr, to: &Type) -> Option<Expr> {
     let is_number = |ty: &Type| matches!(ty, Type::Bool | Type::Int(_) | Type::F32 | Type::F64);
     if is_widened(operand) && is_number(to) {
-        return Some(cast(unwidened(operand).clone(), to));
+        return Some(unwidened(operand).clone().cast(to));
     }
     match &operand.kind {
         ExprKind::Cast(inner) if inner.ty == Type::F32 && operand.ty == Type::F64 && *to == Type::F32 => {
@@ -109,7 +109,7 @@ fn binary(op: BinaryOp, left: &mut Expr, right: &mut Expr, effects: &Effects) ->
     let is_unsigned = matches!(left.ty, Type::Int(int) if !int.signed);
     match (op, literal(left), literal(right)) {
         (Ge | Lt, _, Some(0)) if is_unsigned && is_idle(left) => {
-            Some(Expr::new(ExprKind::Int((op == Ge).into(), Radix::Decimal), Type::Bool, left.at))
+            Some(Expr::int((op == Ge).into(), Type::Bool, left.at))
         }
         (Le, _, Some(0)) if is_unsigned => Some(binary_of(Eq, take(left), take(right), Type::Bool)),
         (Eq | Ne | Lt | Le | Gt | Ge, ..) => comparison(op, left, right),
@@ -203,7 +203,7 @@ fn update(place: &mut Expr, value: &mut Expr, on_host: bool) -> Option<Expr> {
         ExprKind::Int(number, radix) if is_truncated => {
             Expr::new(ExprKind::Int(ty.wrap(number), radix), ty.clone(), at)
         }
-        _ if is_truncated => cast(unwidened(&operand).clone(), &ty),
+        _ if is_truncated => unwidened(&operand).clone().cast(&ty),
         _ => operand,
     };
     let update = Update { place: take(place), op: *op, value, computed_in: ty.clone(), yields_old: false };

@@ -2,9 +2,9 @@
 
 use super::flow::followed_locals;
 use super::has_free_signature;
+use crate::ir::query::{as_local, ends};
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::query::{as_local, ends};
-use crate::passes::walk::*;
 
 pub fn run(program: &mut Program) {
     results(program);

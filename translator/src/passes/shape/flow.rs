@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::clocks::INSTANT;
 use super::strings::is_str;
+use crate::ir::query::{as_local, assigned_place, ends, needs_destroy, never_returns, root};
+use crate::ir::walk::{EachExpr, EachStmt, Visit, any_stmt};
 use crate::ir::*;
-use crate::passes::query::{as_local, assigned_place, ends, needs_destroy, never_returns, root};
-use crate::passes::walk::{EachExpr, EachStmt, Visit, any_stmt};
 
 /// For each local, whether it is a plain value that only its name reaches.
 pub fn followed_locals(program: &Program, function: &Function, body: &Block) -> Vec<bool> {

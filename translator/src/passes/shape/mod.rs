@@ -16,9 +16,9 @@ pub mod reach;
 mod strings;
 
 use super::devices::Devices;
-use super::forms::Forms;
 use super::late_declarations;
-use super::walk::{EachExpr, Visit};
+use crate::ir::forms::Forms;
+use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
 
 pub use print::FORMAT;

@@ -1,9 +1,9 @@
 //! Turns `(n + b - 1) / b` into `n.div_ceil(b)`, where the sum cannot wrap. Rust has it for unsigned types only.
 
 use super::{bounds, same};
+use crate::ir::forms::Forms;
+use crate::ir::walk::{RewriteExprs, VisitMut, each_body};
 use crate::ir::*;
-use crate::passes::forms::Forms;
-use crate::passes::walk::{RewriteExprs, VisitMut, each_body};
 
 pub fn run(program: &mut Program, forms: &mut Forms) {
     each_body(program, |program, _, body| {

@@ -1,9 +1,9 @@
 //! What a call inside a loop can do to that loop.
 
+use crate::ir::query::{assigned_place, needs_destroy, root};
+use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
 use crate::passes::effects::{is_pure_mapping, spread_to_callers};
-use crate::passes::query::{assigned_place, needs_destroy, root};
-use crate::passes::walk::{EachExpr, Visit};
 
 /// Facts about a whole program.
 #[derive(Debug)]

@@ -2,9 +2,9 @@
 //!
 //! The front end gives such a function both bodies whole, behind `if on_device()`.
 
+use crate::ir::walk::{VisitMut, any_stmt};
 use crate::ir::*;
 use crate::passes::likeness::{Renumber, declared, text_of};
-use crate::passes::walk::{VisitMut, any_stmt};
 
 pub fn run(program: &mut Program) {
     let is_query: Vec<bool> =

@@ -6,12 +6,12 @@
 use std::collections::BTreeSet;
 
 use super::{Implementation, Trait};
+use crate::ir::forms::{Forms, mapped_call};
+use crate::ir::query::{as_local, needs_destroy, referent, root};
+use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::devices::Devices;
-use crate::passes::forms::{Forms, mapped_call};
 use crate::passes::placement::{Holding, Placement};
-use crate::passes::query::{as_local, needs_destroy, referent, root};
-use crate::passes::walk::*;
 
 /// The structs that own what they hold, and the placement of a program in which they are plain values.
 pub fn place(program: &mut Program, devices: &Devices) -> (Placement, BTreeSet<RecordId>) {

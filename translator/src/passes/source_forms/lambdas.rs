@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::generics::Generics;
 use super::usage::Item;
+use crate::ir::query::*;
+use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::devices::Devices;
 use crate::passes::placement::{Holding, Placement};
-use crate::passes::query::*;
-use crate::passes::walk::*;
 
 fn lambda_of(program: &Program, ty: &Type) -> Option<RecordId> {
     let Type::Record(id) = ty else { return None };

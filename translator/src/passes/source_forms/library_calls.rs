@@ -1,12 +1,13 @@
 //! Calls `cuport_clib` where the headers' own C++ would otherwise be translated into the port.
 
+use crate::ir::constant;
+use crate::ir::forms::{Forms, library_call, mapped_call};
+use crate::ir::query::*;
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::forms::{Forms, library_call, mapped_call};
 use crate::passes::likeness::text_of_expr;
 use crate::passes::ownership::{COPY, FILL, SORT, heap};
-use crate::passes::query::*;
-use crate::passes::walk::*;
-use crate::passes::{constant, tidy};
+use crate::passes::tidy;
 
 const CONVERSIONS: [&str; 7] = ["stoi", "stol", "stoll", "stoul", "stoull", "stof", "stod"];
 
@@ -160,7 +161,7 @@ impl Calls<'_> {
         let function = &self.program[callee];
         let argument = |(value, &parameter): (Expr, &LocalId)| match &function[parameter].ty {
             ty if *ty == value.ty => Some(value),
-            Type::Pointer(to) if to.is_const && to.pointee == value.ty => Some(address_of(value, true)),
+            Type::Pointer(to) if to.is_const && to.pointee == value.ty => Some(value.address(true)),
             _ => None,
         };
         let values: Vec<Expr> = object.into_iter().chain([left, right]).collect();
@@ -169,7 +170,7 @@ impl Calls<'_> {
         // A `?` could not leave the closure.
         let cannot_fail =
             function.role != Role::Free || !crate::passes::effects::Effects::of(self.program).in_call(callee);
-        (fits && cannot_fail).then(|| Expr::new(ExprKind::Call(callee, arguments), Type::Bool, at))
+        (fits && cannot_fail).then(|| Expr::call(callee, arguments, Type::Bool, at))
     }
 
     /// A call with the arguments put back that were evaluated before it for the sake of their order, if
@@ -210,7 +211,7 @@ impl Calls<'_> {
                     place => place,
                 };
                 let is_number = matches!(value.ty, Type::Int(_) | Type::F32 | Type::F64);
-                (is_number.then_some(FILL)?, vec![first, cast(value, &element), count])
+                (is_number.then_some(FILL)?, vec![first, value.cast(&element), count])
             }
             ("copy", [target]) if target.ty.as_pointer()?.pointee == element => {
                 (COPY, vec![target.clone(), first, count])

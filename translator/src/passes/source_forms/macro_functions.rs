@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::macro_shape::{Shape, Surroundings};
+use crate::ir::query::{Exits, is_place, splice};
+use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::effects::Effects;
 use crate::passes::likeness::text_of;
-use crate::passes::query::{Exits, evaluate, is_place, splice};
-use crate::passes::walk::*;
 
 /// A macro whose uses differ in more ways than this keeps its other expansions.
 const MOST_FUNCTIONS: usize = 4;
@@ -84,7 +84,7 @@ impl Outliner<'_> {
         if space == Space::Both {
             self.program[callee].space = space;
         }
-        Some(Expr::new(ExprKind::Call(callee, arguments), result.clone(), at))
+        Some(Expr::call(callee, arguments, result.clone(), at))
     }
 
     /// Of a macro that names an element, such as `a[(i) * n + (j)]`, the index becomes the function.
@@ -135,7 +135,12 @@ impl VisitMut for Outliner<'_> {
             match this.filter(|_| !is_one_call).and_then(|this| self.call(this, bare(), &Type::Void, "")) {
                 Some(call) => {
                     let after = run.last_mut().and_then(|last| last.comments.after.take());
-                    splice(list, Comments { after, ..run.swap_remove(0).comments }, vec![evaluate(call)], at);
+                    splice(
+                        list,
+                        Comments { after, ..run.swap_remove(0).comments },
+                        vec![call.statement()],
+                        at,
+                    );
                 }
                 None => list.append(&mut run),
             }

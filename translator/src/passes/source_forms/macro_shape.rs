@@ -5,12 +5,12 @@
 
 use std::collections::HashSet;
 
+use crate::ir::constant;
+use crate::ir::query::{Exits, as_local, assigned_place, needs_destroy, root};
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::constant;
 use crate::passes::effects::Effects;
 use crate::passes::likeness::{Renumber, declared, text_of_expr};
-use crate::passes::query::{Exits, address_of, as_local, assigned_place, needs_destroy, root};
-use crate::passes::walk::*;
 
 const MOST_PARAMETERS: usize = 12;
 
@@ -136,8 +136,7 @@ impl VisitMut for Cutter<'_> {
             };
         };
         let position = self.holes.iter().position(|hole| hole.source == source).unwrap_or(self.holes.len());
-        let variable =
-            Expr::new(ExprKind::Local(LocalId(self.first_hole + position)), expr.ty.clone(), expr.at);
+        let variable = Expr::local(LocalId(self.first_hole + position), expr.ty.clone(), expr.at);
         let value = std::mem::replace(expr, variable);
         match self.holes.get_mut(position) {
             Some(hole) => {
@@ -275,7 +274,7 @@ fn convert_first(body: &mut Vec<Stmt>, variable: LocalId, value: &mut Expr) {
             }
         })
         .list(body);
-        *value = crate::passes::query::cast(take(value), &types[0]);
+        *value = take(value).cast(&types[0]);
     }
 }
 
@@ -359,15 +358,12 @@ impl Shape {
                 _ => return None,
             };
             if is_lent {
-                value = address_of(value, !conduct.written.contains(&variable));
+                value = value.address(!conduct.written.contains(&variable));
                 (spelling, kind) = (Spelling::Pointer(Box::new(spelling)), LocalKind::Reference);
                 RewriteExprs(|expr| {
                     if as_local(expr) == Some(variable) {
-                        expr.kind = ExprKind::Deref(Box::new(Expr::new(
-                            ExprKind::Local(variable),
-                            value.ty.clone(),
-                            expr.at,
-                        )));
+                        expr.kind =
+                            ExprKind::Deref(Box::new(Expr::local(variable, value.ty.clone(), expr.at)));
                     }
                 })
                 .list(&mut body);

@@ -1,8 +1,8 @@
 //! Turns a struct that starts as zero and is then filled, as every constructor's is, into a literal.
 
+use crate::ir::query::{as_local, needs_destroy};
+use crate::ir::walk::{RewriteLists, VisitMut, any_expr};
 use crate::ir::*;
-use crate::passes::query::{as_local, needs_destroy};
-use crate::passes::walk::{RewriteLists, VisitMut, any_expr};
 
 /// A longer array is not written out.
 const LONGEST_ARRAY: u64 = 32;

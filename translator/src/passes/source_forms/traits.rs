@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::generics::Generics;
+use crate::ir::query::{as_local, needs_destroy, referent};
+use crate::ir::walk::{EachExpr, Visit, rewrite_code};
 use crate::ir::*;
 use crate::passes::devices::Devices;
 use crate::passes::placement::{Holding, Placement};
-use crate::passes::query::{as_local, needs_destroy, referent};
-use crate::passes::walk::{EachExpr, Visit, rewrite_code};
 
 /// A trait of the standard library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,8 +6,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::generics::Generics;
+use crate::ir::walk::{EachExpr, EachStmt, Visit};
 use crate::ir::*;
-use crate::passes::walk::{EachExpr, EachStmt, Visit};
 use crate::passes::{needs_startup_initializer, objects};
 
 /// Anything that a module declares.

@@ -1,13 +1,13 @@
 //! `printf`, `fprintf`, `puts`, `fputs`, `putchar` and `fputc`.
 
 use super::{LARGEST_FIELD, Message, Notation, Target};
+use crate::ir::forms::library_call;
+use crate::ir::query::{as_local, assigned_place, root};
+use crate::ir::walk::{EachExpr, Visit, any_expr};
 use crate::ir::*;
 use crate::passes::effects::Effects;
-use crate::passes::forms::library_call;
-use crate::passes::query::{as_local, assigned_place, cast, root};
 use crate::passes::shape::bounds::unwidened;
 use crate::passes::shape::strings::{is_str, literal};
-use crate::passes::walk::{EachExpr, Visit, any_expr};
 
 /// What a call writes, if Rust can write the same.
 pub fn message(program: &Program, effects: &Effects, call: &Expr) -> Option<Message> {
@@ -170,9 +170,9 @@ impl<'a> Conversion<'a> {
             ExprKind::Int(number, radix) => {
                 Expr::new(ExprKind::Int(wanted.wrap(number), radix), wanted, value.at)
             }
-            _ if original.ty == Type::Bool => cast(original.clone(), &Type::I32),
+            _ if original.ty == Type::Bool => original.clone().cast(&Type::I32),
             _ if has_same_bits || bounds::fits(bounds::of(program, original), &wanted) => original.clone(),
-            _ => cast(original.clone(), &wanted),
+            _ => original.clone().cast(&wanted),
         }
     }
 

@@ -7,10 +7,10 @@ mod streams;
 mod style;
 
 use super::bounds::is_never_nan;
+use crate::ir::forms::Forms;
+use crate::ir::walk::{RewriteLists, VisitMut, each_body};
 use crate::ir::*;
 use crate::passes::effects::Effects;
-use crate::passes::forms::Forms;
-use crate::passes::walk::{RewriteLists, VisitMut, each_body};
 
 /// Ends the template of a call whose arguments are a Rust format, with `{}` for each value, and the values.
 pub const FORMAT: &str = "!($format)";

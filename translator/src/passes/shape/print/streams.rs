@@ -2,12 +2,12 @@
 
 use super::style::{Chain, Setting, Step, Style};
 use super::{Message, Notation, Target};
+use crate::ir::forms::Forms;
+use crate::ir::query::{root, splice, without_pointer_casts};
+use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::effects::Effects;
-use crate::passes::forms::Forms;
-use crate::passes::query::{cast, evaluate, root, splice, without_pointer_casts};
 use crate::passes::shape::strings::{is_str, literal};
-use crate::passes::walk::*;
 
 type Changes = Vec<(Setting, Option<u32>)>;
 
@@ -151,7 +151,7 @@ impl VisitMut for Rewrite<'_> {
                 Some(messages) if self.mode != Mode::Count => {
                     let messages = messages.into_iter().filter(|message| !message.format.is_empty());
                     let calls = messages
-                        .map(|message| evaluate(message.into_call(self.program, self.forms, stmt.at)));
+                        .map(|message| message.into_call(self.program, self.forms, stmt.at).statement());
                     splice(list, stmt.comments, calls.collect(), stmt.at);
                 }
                 _ => {
@@ -252,7 +252,7 @@ fn add(program: &Program, message: &mut Message, value: &Expr, style: Style, wid
     match &value.ty {
         ty if is_str(program, ty) => message.value(value, &options(true)?),
         Type::Bool if style.get(Setting::Booleans)? == 1 => message.value(value, &options(true)?),
-        Type::Bool => message.value(&cast(value.clone(), &Type::I32), &options(false)?),
+        Type::Bool => message.value(&value.clone().cast(&Type::I32), &options(false)?),
         Type::Int(IntType { bits: 16..=64, .. }) => {
             let radix = match style.get(Setting::Radix)? {
                 16 => "x",

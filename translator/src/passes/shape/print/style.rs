@@ -1,8 +1,8 @@
 //! The settings of a C++ stream, and the calls that change them.
 
+use crate::ir::constant;
+use crate::ir::forms::mapped_call;
 use crate::ir::*;
-use crate::passes::constant;
-use crate::passes::forms::mapped_call;
 
 /// A setting that lasts until it is changed.
 #[derive(Clone, Copy)]

@@ -5,11 +5,11 @@
 mod rewrite;
 mod survey;
 
+use crate::ir::forms::{Forms, mapped_call};
+use crate::ir::query::without_pointer_casts;
+use crate::ir::walk::{VisitMut, each_body};
 use crate::ir::*;
 use crate::passes::devices::Devices;
-use crate::passes::forms::{Forms, mapped_call};
-use crate::passes::query::without_pointer_casts;
-use crate::passes::walk::{VisitMut, each_body};
 use rewrite::Rewrite;
 use survey::survey;
 
@@ -109,10 +109,9 @@ fn with_text(program: &Program, function: &Function, position: usize) -> Option<
 pub fn reads_text(program: &Program, function: &Function, position: usize) -> bool {
     let Some(template) = &function.declaration.mapping else { return false };
     match position.checked_sub(usize::from(matches!(function.role, Role::Method(_)))) {
-        _ if position >= function.parameters.len() => template.contains("$rest"),
+        _ if position >= function.parameters.len() => mapping::has(template, &["rest"]),
         Some(number) => {
-            number < 10 && template.contains(&format!("$s{number}"))
-                || with_text(program, function, position).is_some()
+            mapping::takes_as(template, number, &["s"]) || with_text(program, function, position).is_some()
         }
         None => false,
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::passes::walk::{walk_expr_mut, walk_stmt_mut};
+use crate::ir::walk::{walk_expr_mut, walk_stmt_mut};
 
 pub struct Rewrite<'a> {
     pub strings: &'a HashMap<Slot, bool>,

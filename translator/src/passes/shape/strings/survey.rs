@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::*;
-use crate::passes::query::ends;
-use crate::passes::walk::{EachExpr, Visit, walk_expr, walk_stmt};
+use crate::ir::query::ends;
+use crate::ir::walk::{EachExpr, Visit, walk_expr, walk_stmt};
 
 /// Finds the slots that must stay pointers.
 struct Survey<'a> {

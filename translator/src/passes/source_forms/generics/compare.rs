@@ -7,11 +7,11 @@ use super::Merger;
 use super::library::prints_floats;
 use super::substitution::Binding;
 use super::typing::is_number;
+use crate::ir::constant;
+use crate::ir::query::assigned_place;
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::constant;
 use crate::passes::likeness::{Renumber, declared, text_of};
-use crate::passes::query::{assigned_place, cast};
-use crate::passes::walk::*;
 
 impl Merger<'_> {
     /// Text that is equal for functions that do the same, and whose variables are placed alike.
@@ -55,7 +55,8 @@ impl Merger<'_> {
                 return self.numbered(mapping);
             }
             let function = self.retyped(id, |this, ty| this.substituted(ty, binding));
-            let named = function.declaration.template_arguments.iter().filter(|_| mapping.contains("$T"));
+            let named =
+                function.declaration.template_arguments.iter().filter(|_| mapping::has(&mapping, &["T"]));
             let named: Vec<_> = named.map(|argument| self.substituted_argument(argument, binding)).collect();
             let parameters: Vec<_> = function.locals.iter().map(|local| (&local.ty, local.kind)).collect();
             let Function { role, result, returns_reference, .. } = &function;
@@ -115,7 +116,7 @@ impl VisitMut for Normal<'_, '_> {
             ExprKind::Call(callee, arguments) => {
                 if merger.program[*callee].declaration.mapping.as_deref().is_some_and(prints_floats) {
                     let singles = arguments.iter_mut().filter(|argument| argument.ty == Type::F32);
-                    singles.for_each(|argument| *argument = cast(take(argument), &Type::F64));
+                    singles.for_each(|argument| *argument = take(argument).cast(&Type::F64));
                 }
                 *callee = merger.callee_number(*callee, binding);
             }

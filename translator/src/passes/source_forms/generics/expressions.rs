@@ -2,8 +2,8 @@
 
 use super::Bound;
 use super::typing::{Typing, is_flexible, is_number};
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::walk::*;
 
 impl Typing<'_, '_> {
     /// Gives two operands one type, as C++ would in an instance where theirs differ.

@@ -6,9 +6,8 @@ use super::parameters::{arguments_for, as_lengths, other_arguments};
 use super::substitution::Binding;
 use super::typing::Generic;
 use super::{Instance, MOST_MODELS, Merger, Parameter, ParameterKind, families, grouped};
+use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
-use crate::passes::query::evaluate;
-use crate::passes::walk::{EachExpr, Visit};
 
 /// A generic function and the instances that it stands for.
 struct Plan {
@@ -205,9 +204,8 @@ impl Merger<'_> {
 
     /// The body of an instance, which is not printed, but tells analyses that it does what the generic does.
     pub(super) fn deferring_to(&self, generic: FunctionId) -> Block {
-        let call =
-            Expr::new(ExprKind::Call(generic, Vec::new()), Type::Void, self.program[generic].declaration.at);
-        Block::new(vec![evaluate(call)])
+        let call = Expr::call(generic, Vec::new(), Type::Void, self.program[generic].declaration.at);
+        Block::new(vec![call.statement()])
     }
 
     pub(super) fn add_function_instance(&mut self, id: FunctionId, instance: Instance<FunctionId>) {

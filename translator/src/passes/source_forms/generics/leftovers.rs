@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 
 use super::Generics;
+use crate::ir::walk::{RewriteExprs, VisitMut, rewrite_code};
 use crate::ir::*;
-use crate::passes::walk::{RewriteExprs, VisitMut, rewrite_code};
 
 pub fn run(program: &mut Program, generics: &Generics) {
     let mut values: HashMap<&str, Vec<GlobalId>> = HashMap::new();

@@ -2,8 +2,8 @@
 
 use super::typing::{Typing, is_flexible};
 use super::{Bound, Merger, Parameter};
+use crate::ir::query::without_pointer_casts;
 use crate::ir::*;
-use crate::passes::query::without_pointer_casts;
 
 /// The methods of `FloatMethods` that mappings call.
 const FLOAT_METHODS: &str = "sqrt exp exp2 exp_m1 ln ln_1p log2 log10 sin cos tan asin acos atan sinh cosh tanh floor \
@@ -17,7 +17,7 @@ const REAL_FUNCTIONS: &str =
 const HOLDERS: [&str; 5] = ["Buffer<$C0>", "Pinned<$C0>", "Managed<$C0>", "Vec<$C0>", "Result<$C0>"];
 
 /// Placeholders that only stand in forms which move elements around.
-const ELEMENT_PLACEHOLDERS: [&str; 7] = ["$to", "$from", "$items", "$changed", "$Path", "$work", "$enqueue"];
+const ELEMENT_PLACEHOLDERS: [&str; 7] = ["to", "from", "items", "changed", "Path", "work", "enqueue"];
 
 /// Other forms that do.
 const MOVING_FORMS: [&str; 13] = [
@@ -67,7 +67,7 @@ fn number_function(mapping: &str) -> Option<(&'static [Bound], Option<usize>)> {
 
 /// Whether a form prints its arguments, which gives the same text for an `f32` as for its `f64`.
 pub fn prints_floats(mapping: &str) -> bool {
-    mapping.contains("$format") || ["Fixed($0)", "Scientific($0)", "General($0)"].contains(&mapping)
+    mapping::has(mapping, &["format"]) || ["Fixed($0)", "Scientific($0)", "General($0)"].contains(&mapping)
 }
 
 impl Merger<'_> {
@@ -158,7 +158,7 @@ impl Typing<'_, '_> {
     ) -> Option<FunctionId> {
         let Function { declaration, role, .. } = &self.merger.program[id];
         let mapping = declaration.mapping.clone().unwrap_or_default();
-        let is_moving = ELEMENT_PLACEHOLDERS.iter().any(|it| mapping.contains(it))
+        let is_moving = mapping::has(&mapping, &ELEMENT_PLACEHOLDERS)
             || MOVING_FORMS.contains(&&*mapping)
             || MOVING_FORMS.contains(&mapping.trim_end_matches('?'));
         let is_vector = |record: RecordId| {
@@ -249,8 +249,7 @@ impl Typing<'_, '_> {
         arguments: &[Expr],
         hint: Option<&Type>,
     ) -> Option<Option<Function>> {
-        let is_used_as =
-            |kinds: &[&str], at: usize| kinds.iter().any(|kind| mapping.contains(&format!("${kind}{at}")));
+        let is_used_as = |kinds: &[&str], at: usize| mapping::takes_as(mapping, at, kinds);
         let is_count =
             |at: usize| is_used_as(&["len", "count"], at) || mapping.contains("fill_bytes") && at == 1;
         let is_value = |at: usize| is_used_as(&["typed", "suffixed", "type"], at);

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 
 use super::{Merger, Parameter, ParameterKind};
+use crate::ir::query::needs_destroy;
 use crate::ir::*;
-use crate::passes::query::needs_destroy;
 
 /// Names that generic code uses for something else.
 const TAKEN_TYPES: &str = "Self Ptr PtrMut Void Local Shared Scoped Device Storable Object Number Integer Float Real \

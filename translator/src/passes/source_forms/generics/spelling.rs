@@ -1,10 +1,9 @@
 //! Gives the operations on parameters their Rust forms, as mapped functions and constants.
 
 use super::{Merger, Parameter, ParameterKind};
+use crate::ir::forms::Forms;
+use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::forms::Forms;
-use crate::passes::query::cast;
-use crate::passes::walk::*;
 
 impl Merger<'_> {
     /// The parameter whose value in one instance a constant is.
@@ -73,8 +72,8 @@ impl Speller<'_, '_> {
     fn conversion(&mut self, value: Expr, ty: &Type) -> Expr {
         let at = value.at;
         match (self.name(&value.ty), self.name(ty), &value.kind) {
-            (None, None, _) => cast(value, ty),
-            _ if *ty == Type::Void || value.ty == *ty => cast(value, ty),
+            (None, None, _) => value.cast(ty),
+            _ if *ty == Type::Void || value.ty == *ty => value.cast(ty),
             (Some(name), _, _) if *ty == Type::Bool => {
                 let zero = self.constant(format!("{name}::ZERO"), &value.ty, at);
                 Expr::new(ExprKind::Binary(BinaryOp::Ne, Box::new(value), Box::new(zero)), Type::Bool, at)
@@ -91,7 +90,7 @@ impl Speller<'_, '_> {
                     Some(0.0) => self.constant(format!("{name}::ZERO"), ty, at),
                     Some(1.0) => self.constant(format!("{name}::ONE"), ty, at),
                     _ if value.ty == Type::Bool => {
-                        self.form(&format!("{name}::of($0)"), vec![cast(value, &Type::I32)], ty, at)
+                        self.form(&format!("{name}::of($0)"), vec![value.cast(&Type::I32)], ty, at)
                     }
                     _ => self.form(&format!("{name}::of($0)"), vec![value], ty, at),
                 }
@@ -116,7 +115,7 @@ impl Speller<'_, '_> {
                 ExprKind::Int(value, radix) => {
                     Expr::new(ExprKind::Int(count.wrap(value), radix), count, right.at)
                 }
-                _ => cast(take(right), &count),
+                _ => take(right).cast(&count),
             };
         }
     }

@@ -75,7 +75,7 @@ impl Merger<'_> {
         match (self.generics.of_record(id), &self.program[id].declaration) {
             (Some(instance), _) => &instance.arguments,
             (None, Declaration { mapping: Some(mapping), template_arguments, .. })
-                if mapping.contains("$C") =>
+                if mapping::has(mapping, &["C"]) =>
             {
                 template_arguments
             }

@@ -1,4 +1,4 @@
-//! Small questions about code, and small builders of it, that several passes share.
+//! Small questions about code, and small changes of it, that several stages share.
 
 use super::walk::{Visit, walk_stmt};
 use crate::ir::*;
@@ -175,46 +175,7 @@ pub fn add_local(locals: &mut Vec<Local>, name: &str, ty: Type, at: Location) ->
         spelling: Spelling::Canonical,
         kind: LocalKind::Result,
     });
-    (id, Expr::new(ExprKind::Local(id), ty, at))
-}
-
-/// An `int` literal.
-pub fn int(value: i128, at: Location) -> Expr {
-    Expr::new(ExprKind::Int(value, Radix::Decimal), Type::I32, at)
-}
-
-/// A conversion, unless the type is already right.
-pub fn cast(expr: Expr, ty: &Type) -> Expr {
-    let at = expr.at;
-    if expr.ty == *ty { expr } else { Expr::new(ExprKind::Cast(Box::new(expr)), ty.clone(), at) }
-}
-
-/// A pointer to a place.
-pub fn address_of(place: Expr, is_const: bool) -> Expr {
-    let (ty, at) = (place.ty.clone().pointer(is_const), place.at);
-    Expr::new(ExprKind::AddressOf(Box::new(place)), ty, at)
-}
-
-/// The statement that evaluates an expression.
-pub fn evaluate(expr: Expr) -> Stmt {
-    let at = expr.at;
-    Stmt::new(StmtKind::Expr(expr), at)
-}
-
-/// The statement `place = value;`.
-pub fn assign(place: Expr, value: Expr) -> Stmt {
-    let (ty, at) = (place.ty.clone(), place.at);
-    evaluate(Expr::new(ExprKind::Assign(Box::new(place), Box::new(value)), ty, at))
-}
-
-/// Statements, then a value.
-pub fn sequence(statements: Vec<Stmt>, value: Expr) -> Expr {
-    let (ty, at) = (value.ty.clone(), value.at);
-    if statements.is_empty() {
-        value
-    } else {
-        Expr::new(ExprKind::Sequence(statements, Box::new(value)), ty, at)
-    }
+    (id, Expr::local(id, ty, at))
 }
 
 /// Puts some statements in the place of one, and gives them its comments.

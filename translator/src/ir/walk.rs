@@ -160,7 +160,7 @@ pub fn any_stmt(list: &[Stmt], test: impl Fn(&Stmt) -> bool) -> bool {
 
 /// Takes an expression out of its parent, to wrap or replace it.
 pub fn take(expr: &mut Expr) -> Expr {
-    let hole = Expr::new(ExprKind::Zero, crate::ir::Type::Void, expr.at);
+    let hole = Expr::nothing(expr.at);
     std::mem::replace(expr, hole)
 }
 

@@ -27,7 +27,7 @@ impl Forms {
             program.functions.push(mapped_function(template, types, result.clone(), at));
             FunctionId(program.functions.len() - 1)
         });
-        Expr::new(ExprKind::Call(callee, arguments), result, at)
+        Expr::call(callee, arguments, result, at)
     }
 
     /// The same for a template that only computes a value from numbers, records and `const` pointers.

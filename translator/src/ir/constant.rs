@@ -29,34 +29,55 @@ fn unwrapped(program: &Program, expr: &Expr) -> Option<i128> {
             integer(program, program[*global].initializer.as_ref()?)?
         }
         ExprKind::Cast(inner) => integer(program, inner)?,
-        ExprKind::Unary(UnaryOp::Negate, inner) => -integer(program, inner)?,
-        ExprKind::Unary(UnaryOp::Not, inner) if expr.ty == Type::Bool => 1 - integer(program, inner)?,
-        ExprKind::Unary(UnaryOp::Not, inner) => !integer(program, inner)?,
+        ExprKind::Unary(op, inner) => unary(*op, integer(program, inner)?, &expr.ty),
         ExprKind::Conditional(condition, then, otherwise) => {
             integer(program, if integer(program, condition)? != 0 { then } else { otherwise })?
         }
         ExprKind::Binary(op, left, right) => {
             let (left, right) = (integer(program, left)?, integer(program, right)?);
-            let count = (0..bits).contains(&right).then_some(right);
-            match op {
-                BinaryOp::Add => left + right,
-                BinaryOp::Sub => left - right,
-                BinaryOp::Mul => left.wrapping_mul(right),
-                BinaryOp::Div => left.checked_div(right)?,
-                BinaryOp::Rem => left.checked_rem(right)?,
-                BinaryOp::Shl => left << count?,
-                BinaryOp::Shr => left >> count?,
-                BinaryOp::BitAnd | BinaryOp::And => left & right,
-                BinaryOp::BitOr | BinaryOp::Or => left | right,
-                BinaryOp::BitXor => left ^ right,
-                BinaryOp::Eq => i128::from(left == right),
-                BinaryOp::Ne => i128::from(left != right),
-                BinaryOp::Lt => i128::from(left < right),
-                BinaryOp::Le => i128::from(left <= right),
-                BinaryOp::Gt => i128::from(left > right),
-                BinaryOp::Ge => i128::from(left >= right),
-            }
+            let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::Shr);
+            binary(*op, left, right).filter(|_| !is_shift || (0..bits).contains(&right))?
         }
+        _ => return None,
+    })
+}
+
+/// An operator on an integer or `bool`, before the result is reduced to its type.
+pub fn unary(op: UnaryOp, value: i128, ty: &Type) -> i128 {
+    match op {
+        UnaryOp::Negate => -value,
+        UnaryOp::Not if *ty == Type::Bool => 1 - value,
+        UnaryOp::Not => !value,
+    }
+}
+
+/// An operator on two integers, before the result is reduced to its type.
+pub fn binary(op: BinaryOp, left: i128, right: i128) -> Option<i128> {
+    use BinaryOp::*;
+    match op {
+        Add => Some(left.wrapping_add(right)),
+        Sub => Some(left.wrapping_sub(right)),
+        Mul => Some(left.wrapping_mul(right)),
+        Div => left.checked_div(right),
+        Rem => left.checked_rem(right),
+        Shl => left.checked_shl(right.try_into().ok()?),
+        Shr => left.checked_shr(right.try_into().ok()?),
+        BitAnd | And => Some(left & right),
+        BitOr | Or => Some(left | right),
+        BitXor => Some(left ^ right),
+        Eq | Ne | Lt | Le | Gt | Ge => compare(op, left, right).map(i128::from),
+    }
+}
+
+/// The result of a comparison, or nothing for another operator.
+pub fn compare<T: PartialOrd>(op: BinaryOp, left: T, right: T) -> Option<bool> {
+    Some(match op {
+        BinaryOp::Eq => left == right,
+        BinaryOp::Ne => left != right,
+        BinaryOp::Lt => left < right,
+        BinaryOp::Le => left <= right,
+        BinaryOp::Gt => left > right,
+        BinaryOp::Ge => left >= right,
         _ => return None,
     })
 }
