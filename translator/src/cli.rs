@@ -6,20 +6,70 @@ use clap::{Args, Parser};
 
 /// Moves CUDA C++ programs to safe Rust that runs on NVIDIA GPUs and on the CPU.
 #[derive(Parser)]
-#[command(name = "cuport", version)]
+#[command(
+    name = "cuport",
+    version,
+    after_help = "\
+Examples:
+  cuport doctor                                 see what this machine lacks
+  cuport assess solver -- -Isolver/include      see what would port
+  cuport translate solver --out solver-rs       write the crate
+  cuport verify solver --out solver-rs          compare it with the original
+
+CUPORT_DEVICE=cpu or cuda picks where ports run. `cuport help COMMAND` has more examples."
+)]
 pub enum Command {
     /// Say what would port and what would not, by file and function. Writes nothing
+    #[command(after_help = "\
+Examples:
+  cuport assess solver -- -Isolver/include -DSIZE=64
+  cuport assess solver --json > report.json")]
     Assess(Assess),
     /// Translate a CUDA source file or project folder into a Cargo crate, or move a Cargo project to cuport
-    #[command(after_help = "Exit status: 0 all is ported; 1 errors, or --check found drift; 2 wrong usage; \
-                            3 a partial port; 4 merge conflicts.")]
+    #[command(after_help = "\
+Examples:
+  cuport translate saxpy.cu --out saxpy-rs
+  cuport translate solver --out solver-rs -- -Isolver/include -DSIZE=64
+  cuport translate solver --out solver-rs --partial     leave stubs for what does not port
+  cuport translate solver --out solver-rs --check       in CI: has the source changed?
+  cuport translate cust-project --in-place --diff       preview the rewrite of a Cargo project
+
+Exit status: 0 all is ported; 1 errors, or --check found drift; 2 wrong usage; 3 a partial port; 4 merge conflicts.")]
     Translate(Translate),
     /// Run the original and the port, and compare their output, exit status and buffers
+    #[command(after_help = "\
+Examples:
+  cuport verify solver --out solver-rs --args '--steps 10' --mask '[0-9.]+ ms'
+  cuport verify solver --out solver-rs --record run       with nvcc and a GPU: keep the original's run
+  cuport verify solver --out solver-rs --recorded run     anywhere: compare with that run
+
+Exit status: 0 they agree; 1 they differ, or one could not be run; 2 wrong usage.")]
     Verify(Verify),
     /// Run a program built on cuport, and show where its time goes
+    #[command(after_help = "\
+Examples:
+  cuport profile -- target/release/solver --steps 10
+  cuport profile --trace run.json -o run.html     read what CUPORT_TRACE=run.json wrote
+
+Ctrl-C ends the program, and the profile shows what it had done.")]
     Profile(crate::profile::Profile),
     /// List the devices that a port would run on here
     Devices,
+    /// Show the clang, Rust, driver, NVRTC and devices that are found, and how to install what is missing
+    #[command(
+        after_help = "Exit status: 0 if ports can be made, built and run here, if only on the CPU; else 1."
+    )]
+    Doctor,
+    /// Print a script that completes cuport's commands and options in a shell
+    #[command(after_help = "\
+Examples:
+  echo 'source <(cuport completions bash)' >> ~/.bashrc
+  cuport completions zsh > \"${fpath[1]}/_cuport\"
+  cuport completions fish > ~/.config/fish/completions/cuport.fish")]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }
 
 /// What every command that reads a project takes.
@@ -162,4 +212,24 @@ pub struct Verify {
 
     #[command(flatten)]
     pub input: Input,
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_examples_in_the_help_are_valid_commands() {
+        let root = Command::command();
+        let helps = root.get_subcommands().chain([&root]).filter_map(clap::Command::get_after_help);
+        let text: String = helps.map(|help| format!("{help}\n")).collect();
+        let examples = Vec::from_iter(text.lines().filter(|line| line.starts_with("  cuport ")));
+        assert!(examples.len() > 15);
+        for example in examples {
+            let command = example.trim().split("  ").next().unwrap().split(" > ").next().unwrap();
+            assert!(Command::try_parse_from(shlex::split(command).unwrap()).is_ok(), "{command}");
+        }
+    }
 }

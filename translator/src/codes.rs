@@ -84,6 +84,10 @@ impl Diagnostic {
         CODES.iter().find(claims).unwrap_or(&CODES[CODES.len() - 1])
     }
 
+    pub(crate) fn is_over_a_limit(&self) -> bool {
+        self.code().number == "E002"
+    }
+
     /// The first thing that the message quotes, such as a header or a function.
     pub fn subject(&self) -> Option<&str> {
         let quote = self.message.chars().find(|c| matches!(c, '`' | '\''))?;

@@ -7,13 +7,15 @@ use serde::Deserialize;
 
 use crate::diagnostic::Diagnostic;
 use crate::kept::KeepKernels;
+use crate::limits::read_text;
 use crate::mappings::Mappings;
 use crate::output::{Runtime, SnapshotTests};
 use crate::project::CompileCommands;
-use crate::translate::Request;
+use crate::translate::{Request, on_big_stack};
 
 /// The file's name.
 pub const CONFIG_NAME: &str = "cuport.toml";
+const MAX_CONFIG_MIB: u64 = 1;
 
 /// The file's contents. `docs/reference/translating.md` describes each key; paths are relative to the file.
 #[derive(Debug, Default, Deserialize)]
@@ -63,10 +65,11 @@ impl Config {
     pub fn of(input: &Path) -> Result<Config, Diagnostic> {
         let folder = if input.is_dir() { input } else { input.parent().unwrap_or(input) };
         let path = folder.join(CONFIG_NAME);
-        if !path.exists() {
+        // A link that leads nowhere is an error: without its flags the port would be another program.
+        if path.symlink_metadata().is_err() {
             return Ok(Config::default());
         }
-        let text = std::fs::read_to_string(&path)
+        let text = read_text(&path, MAX_CONFIG_MIB)
             .map_err(|error| Diagnostic::about(&path, format!("cannot read this file: {error}")))?;
         let mut config: Config = toml::from_str(&text).map_err(|error| {
             Diagnostic::about(&path, error.message())
@@ -81,7 +84,7 @@ impl Config {
             let value = error.subject().and_then(|value| text.find(value));
             Diagnostic::about(&path, &error.message).at_offset(&text, value.unwrap_or(0))
         };
-        let checked = config.mappings().check();
+        let checked = on_big_stack(|| config.mappings().check());
         checked.err().into_iter().flatten().next().map_or(Ok(config), |error| Err(at_key(error)))
     }
 

@@ -7,19 +7,18 @@ use cuport::{Backend, DeviceHandle, Result};
 
 /// Prints the runtime's devices, as `CUPORT_DEVICE` selects them.
 pub fn run() -> ExitCode {
-    let listing: Result<String> =
-        DeviceHandle::all().and_then(|devices| devices.into_iter().map(describe).collect());
-    // A closed pipe must not turn the outcome into a panic.
-    match listing {
-        Ok(text) => {
-            let _ = std::io::stdout().write_all(text.as_bytes());
-            ExitCode::SUCCESS
-        }
+    match listing() {
+        Ok(text) => crate::command::print(text.as_bytes(), ExitCode::SUCCESS),
         Err(error) => {
             let _ = writeln!(std::io::stderr(), "error: {error}");
             ExitCode::FAILURE
         }
     }
+}
+
+/// A line for each device.
+pub fn listing() -> Result<String> {
+    DeviceHandle::all()?.into_iter().map(describe).collect()
 }
 
 fn describe(device: DeviceHandle) -> Result<String> {

@@ -14,12 +14,14 @@ pub mod codes;
 pub mod config;
 pub mod diagnostic;
 mod edits;
-mod embedded;
 pub mod emit;
 pub mod front;
+#[cfg(test)]
+mod fuzz;
 mod gaps;
 pub mod ir;
 mod kept;
+mod limits;
 mod mappings;
 mod outline;
 pub mod output;

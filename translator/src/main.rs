@@ -8,13 +8,16 @@ mod profile;
 use std::process::ExitCode;
 
 use clap::Parser;
+use command::interrupt::tidily;
 
 fn main() -> ExitCode {
     match cli::Command::parse() {
-        cli::Command::Assess(arguments) => command::assess(arguments),
-        cli::Command::Translate(arguments) => command::translate(arguments),
-        cli::Command::Verify(arguments) => command::verify(arguments),
+        cli::Command::Assess(arguments) => tidily(|| command::assess(arguments)),
+        cli::Command::Translate(arguments) => tidily(|| command::translate(arguments)),
+        cli::Command::Verify(arguments) => tidily(|| command::verify(arguments)),
         cli::Command::Profile(arguments) => profile::run(arguments),
         cli::Command::Devices => devices::run(),
+        cli::Command::Doctor => command::doctor::run(),
+        cli::Command::Completions { shell } => command::completions(shell),
     }
 }

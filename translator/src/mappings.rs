@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Declaration, Program};
 
+/// The parser of Rust recurses, and has no limit of its own.
+const MAX_EXPRESSION_BYTES: usize = 1000;
+
 /// The tables `[names]` and `[api]` of `cuport.toml`. Their keys are C++ names, with their namespaces and classes.
 #[derive(Clone, Debug, Default)]
 pub struct Mappings {
@@ -19,9 +22,14 @@ impl Mappings {
     pub(crate) fn check(&self) -> Result<(), Vec<Diagnostic>> {
         let names = self.names.iter().filter(|(_, name)| syn::parse_str::<syn::Ident>(name).is_err());
         let names = names.map(|(key, name)| format!("[names] {key}: `{name}` is not an identifier"));
-        let api =
-            self.api.iter().filter(|(_, text)| syn::parse_str::<syn::Expr>(&text.replace('$', "_")).is_err());
-        let api = api.map(|(key, text)| format!("[api] {key}: `{text}` is not a Rust expression"));
+        let api = self.api.iter().filter_map(|(key, text)| match text.len() {
+            ..=MAX_EXPRESSION_BYTES => syn::parse_str::<syn::Expr>(&text.replace('$', "_"))
+                .is_err()
+                .then(|| format!("[api] {key}: `{text}` is not a Rust expression")),
+            _ => Some(format!(
+                "[api] `{key}` passes the limit of {MAX_EXPRESSION_BYTES} bytes; call a function"
+            )),
+        });
         let errors: Vec<_> = names.chain(api).map(Diagnostic::general).collect();
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     }

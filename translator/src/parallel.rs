@@ -1,11 +1,9 @@
 //! Runs independent steps on all processors.
 
-use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
-/// The translator recurses over syntax trees. Only the pages that it touches are ever committed.
-pub const STACK_BYTES: usize = 1 << 30;
+use crate::limits;
 
 /// The results of `step` for each of `0..count`, in order.
 pub fn map<T: Send + Sync>(count: usize, step: impl Fn(usize) -> T + Sync) -> Vec<T> {
@@ -18,11 +16,11 @@ pub fn map<T: Send + Sync>(count: usize, step: impl Fn(usize) -> T + Sync) -> Ve
             slot.get_or_init(|| step(index));
         }
     };
-    let workers = std::thread::available_parallelism().map_or(1, NonZero::get).min(count);
+    let workers = limits::threads().min(count);
     std::thread::scope(|scope| {
         for _ in 1..workers {
             // This thread does the share of any that cannot start.
-            let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            let _ = std::thread::Builder::new().stack_size(limits::stack_bytes()).spawn_scoped(scope, work);
         }
         work();
     });

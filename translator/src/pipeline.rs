@@ -59,6 +59,8 @@ impl Pipeline<'_> {
                     notes.extend(quick_notes);
                     Ok(lowered)
                 }
+                // With whole headers it would only take as long again to pass the same limit.
+                Some(Err(errors)) if errors.iter().all(Diagnostic::is_over_a_limit) => Err(errors),
                 _ => self.lower(None, None, notes),
             };
             let outcome = lowered.and_then(|lowered| self.print(lowered, None, notes));

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use crate::assess::Findings;
 use crate::diagnostic::Diagnostic;
-use crate::embedded;
 use crate::gaps::{self, Gap};
 use crate::kept::KeepKernels;
+use crate::limits;
 use crate::mappings::Mappings;
 use crate::output::{CARRIED_FOLDER, Destination, Files, Plan, Port, Runtime, SnapshotTests};
-use crate::parallel::STACK_BYTES;
 use crate::pipeline::Pipeline;
 use crate::progress::Progress;
 use crate::project::{CompileCommands, Project};
@@ -61,7 +60,7 @@ impl Request {
         Request {
             input: input.into(),
             out: out.into(),
-            runtime: Runtime::Carried(&embedded::RUNTIME),
+            runtime: Runtime::Carried,
             flags: Vec::new(),
             project_flags: Vec::new(),
             compile_commands: CompileCommands::Search,
@@ -160,7 +159,7 @@ pub(crate) fn on_big_stack<T: Send>(
     work: impl FnOnce() -> Result<T, Vec<Diagnostic>> + Send,
 ) -> Result<T, Vec<Diagnostic>> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().name("translator".into()).stack_size(STACK_BYTES);
+        let thread = std::thread::Builder::new().name("translator".into()).stack_size(limits::stack_bytes());
         let running = thread
             .spawn_scoped(scope, work)
             .map_err(|error| Diagnostic::general(format!("cannot start the translator's thread: {error}")))?;

@@ -1,7 +1,7 @@
 //! Finds, loads and calls one of NVIDIA's libraries.
 
 use std::ffi::{OsString, c_void};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use crate::{Failure, Outcome};
@@ -22,7 +22,7 @@ impl Library {
     }
 
     fn load(&self) -> Outcome<libloading::Library> {
-        let folders = folders(self.package, std::env::var_os);
+        let folders = folders(self.package, |name| std::env::var_os(name));
         let paths = self.files.iter().flat_map(|file| folders.iter().map(move |folder| folder.join(file)));
         let mut cause = "is not installed".to_owned();
         for path in paths {
@@ -59,28 +59,11 @@ impl Library {
 }
 
 /// Where to look, in order. The empty path is the system loader's search.
-fn folders(package: &str, variable: impl Fn(&'static str) -> Option<OsString>) -> Vec<PathBuf> {
-    let path = |name| variable(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    if let Some(list) = path("CUPORT_LIBRARIES") {
-        return std::env::split_paths(&list).collect();
+fn folders(package: &str, variable: impl Fn(&str) -> Option<OsString>) -> Vec<PathBuf> {
+    match variable("CUPORT_LIBRARIES").filter(|list| !list.is_empty()) {
+        Some(list) => std::env::split_paths(&list).collect(),
+        None => cuport::nvrtc::installed_folders(package.split('-').nth(1).unwrap_or_default(), variable),
     }
-    let toolkits =
-        [path("CUDA_PATH"), path("CUDA_HOME"), Some("/usr/local/cuda".into()), path("CONDA_PREFIX")];
-    let user = path("HOME").map(|home| home.join(".local"));
-    let pythons = [path("VIRTUAL_ENV"), path("CONDA_PREFIX"), user, Some("/usr/local".into())];
-    let wheels = ["cu13", package.split('-').nth(1).unwrap_or_default()];
-    let mut folders = vec![PathBuf::new()];
-    folders.extend(toolkits.iter().flatten().flat_map(|root| [root.join("lib64"), root.join("lib")]));
-    for packages in pythons.iter().flatten().flat_map(|prefix| python_packages(prefix)) {
-        folders.extend(wheels.map(|wheel| packages.join("nvidia").join(wheel).join("lib")));
-    }
-    folders
-}
-
-fn python_packages(prefix: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries = std::fs::read_dir(prefix.join("lib")).into_iter().flatten().flatten();
-    let pythons = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"python3"));
-    pythons.flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.path().join(name)))
 }
 
 /// The arguments of a C function, as a tuple.
@@ -134,6 +117,6 @@ mod tests {
     #[test]
     fn named_folders_are_the_only_ones() {
         let found = folders("nvidia-cublas", |name| (name == "CUPORT_LIBRARIES").then(|| "/a:/b".into()));
-        assert_eq!(found, [Path::new("/a"), Path::new("/b")]);
+        assert_eq!(found, ["/a", "/b"].map(PathBuf::from));
     }
 }

@@ -16,9 +16,6 @@ type Strings = *const *const c_char;
 type GetSize = unsafe extern "C" fn(Handle, *mut usize) -> c_int;
 type GetBytes = unsafe extern "C" fn(Handle, *mut c_char) -> c_int;
 
-const REMEDY: &str = "install it (the CUDA toolkit 12 or 13, `pip install nvidia-cuda-nvrtc`, or conda-forge's \
-                      `cuda-nvrtc`) and, if need be, set CUPORT_NVRTC to the library's path";
-
 /// NVRTC's optimiser recurses deeply on long kernels, and callers may have small stacks.
 const COMPILER_STACK_BYTES: usize = 64 << 20;
 
@@ -26,7 +23,7 @@ pub(super) struct Nvrtc {
     pub version: (u32, u32),
     /// Tells patch releases of one version apart, where the library's file name does.
     pub build: String,
-    /// The library's real path; empty if the loader found it.
+    /// The library's real path.
     pub file: PathBuf,
     pub architectures: Vec<u32>,
     create: unsafe extern "C" fn(*mut Handle, *const c_char, *const c_char, c_int, Strings, Strings) -> c_int,
@@ -49,8 +46,8 @@ impl Nvrtc {
 
     fn find() -> Result<Nvrtc> {
         // A driver cannot load the code of a later major version.
-        let driver_major =
-            Driver::get().and_then(Driver::version).map_or(u32::MAX, |version| version as u32 / 1000);
+        let driver = Driver::get().and_then(Driver::version).ok();
+        let driver_major = driver.map_or(u32::MAX, |version| version as u32 / 1000);
         let majors: Vec<u32> = [13, 12].into_iter().filter(|&major| major <= driver_major).collect();
         let candidates = locate::candidates(&majors, |name| std::env::var_os(name));
         let mut first_problem = None;
@@ -66,7 +63,10 @@ impl Nvrtc {
         }
         let cause =
             first_problem.unwrap_or("NVRTC, which compiles kernels for the GPU, was not found".into());
-        Err(Error::new(Code::JIT_COMPILER_NOT_FOUND, format!("{cause}; {REMEDY}")))
+        let command = locate::install_command(driver);
+        let message =
+            format!("{cause}; install it with `{command}`, or set CUPORT_NVRTC to the library's path");
+        Err(Error::new(Code::JIT_COMPILER_NOT_FOUND, message))
     }
 
     fn open(path: &Path) -> Result<Nvrtc, String> {
@@ -95,6 +95,8 @@ impl Nvrtc {
         // NVRTC asks the loader for its builtins by name, which finds them off its path only once they are loaded.
         // SAFETY: as for NVRTC itself.
         let builtins = unsafe { Library::new(path.with_file_name(locate::builtins_name(version))) }.ok();
+        #[cfg(unix)]
+        let path = file_holding(get_version as *const c_void).unwrap_or(path.into());
         let file = path.canonicalize().unwrap_or_default();
         Ok(Nvrtc {
             version,
@@ -214,6 +216,17 @@ impl Nvrtc {
             _ => Err(unsafe { CStr::from_ptr((self.error_string)(status)) }.to_string_lossy().into_owned()),
         }
     }
+}
+
+/// The path of the loaded library that an address lies in, however the loader came by it.
+#[cfg(unix)]
+fn file_holding(address: *const c_void) -> Option<PathBuf> {
+    let mut info = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
+    // SAFETY: a result other than 0 means that `info` is filled in, with a name that lives as long as the library.
+    let name = unsafe {
+        (libc::dladdr(address, info.as_mut_ptr()) != 0).then(|| CStr::from_ptr(info.assume_init().dli_fname))
+    };
+    Some(name?.to_str().ok()?.into())
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ mod locate;
 mod options;
 mod precompiled;
 
+pub use locate::{install_command, installed_folders};
 pub use options::{FloatOptions, float_options, set_float_options};
 
 use std::path::PathBuf;
@@ -26,6 +27,11 @@ const OLDEST_ARCHITECTURE: u32 = 70;
 /// The major and minor version of the NVRTC in use, or why there is none.
 pub fn version() -> Result<(u32, u32)> {
     Ok(Nvrtc::get()?.version)
+}
+
+/// The file of the NVRTC in use, or why there is none.
+pub fn path() -> Result<PathBuf> {
+    Ok(Nvrtc::get()?.file.clone())
 }
 
 /// The kernel as CUDA C++ for any launch, with what a launch needs to know about it.

@@ -52,7 +52,7 @@ impl CompiledLines {
 
 /// Whether a file has a condition other than its include guard.
 pub fn may_have_any(file: &Path) -> bool {
-    let bytes = std::fs::read(file).unwrap_or_default();
+    let bytes = crate::project::read_source(file);
     let text = String::from_utf8_lossy(&bytes);
     let lines = text.trim_start_matches('\u{feff}').lines();
     let directives = lines.filter_map(|line| line.trim_start().strip_prefix('#'));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 pub fn mend<'a>(files: impl Iterator<Item = &'a PathBuf>, prefix: &Path) -> io::Result<Vec<String>> {
     let mut flags = Vec::new();
     for (index, file) in files.enumerate() {
-        let original = std::fs::read(file)?;
+        let original = crate::project::read_source(file);
         let mended = joined(&original);
         if mended != original {
             let copy = format!("{}-{index}", prefix.display());

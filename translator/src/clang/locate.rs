@@ -8,12 +8,12 @@ const OLDEST: u32 = 19;
 const NEWEST_TRIED: u32 = 30;
 const REMEDY: &str = "install it (Debian: `apt install clang-19`), or set CUPORT_CLANG to its path";
 
-/// The clang to run, or the cause and the remedy.
-pub fn locate() -> Result<PathBuf, String> {
+/// The clang to run and its major version, or the cause and the remedy.
+pub fn locate() -> Result<(PathBuf, u32), String> {
     if let Some(chosen) = std::env::var_os("CUPORT_CLANG").filter(|path| !path.is_empty()) {
         let chosen = PathBuf::from(chosen);
         let cause = match major_version(&chosen) {
-            Ok(OLDEST..) => return Ok(chosen),
+            Ok(version @ OLDEST..) => return Ok((chosen, version)),
             Ok(version) => format!("is clang {version}"),
             Err(cause) => cause,
         };
@@ -25,7 +25,7 @@ pub fn locate() -> Result<PathBuf, String> {
     let mut too_old = String::new();
     for name in (OLDEST..=NEWEST_TRIED).map(|version| format!("clang-{version}")).chain(["clang".into()]) {
         match major_version(Path::new(&name)) {
-            Ok(OLDEST..) => return Ok(name.into()),
+            Ok(version @ OLDEST..) => return Ok((name.into(), version)),
             Ok(version) => too_old = format!(" (`{name}` is clang {version})"),
             Err(_) => {}
         }

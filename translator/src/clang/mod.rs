@@ -20,9 +20,10 @@ use crate::diagnostic::Diagnostic;
 use crate::output::Files;
 use crate::parallel;
 use crate::progress::Progress;
-use crate::project::{Flags, Language, Project, Source};
+use crate::project::{Flags, Language, Project, Source, read_source};
 use branches::CompiledLines;
 use command::Side;
+pub use locate::locate;
 pub use vocabulary::Vocabulary;
 
 /// The C source among our headers that declares what old programs call undeclared.
@@ -62,9 +63,9 @@ impl Clang {
     ///
     /// With a vocabulary it parses faster, and may refuse a project that it would accept without.
     pub fn find(vocabulary: Option<Vocabulary>) -> Result<Self, Diagnostic> {
-        let program = locate::locate().map_err(Diagnostic::general)?;
+        let program = locate().map(|(program, _)| program).map_err(Diagnostic::general)?;
         let unpack = || {
-            let scratch = TempDir::with_prefix_in("cuport-", std::env::temp_dir().canonicalize()?)?;
+            let scratch = TempDir::with_prefix_in("cuport-", tempfile::env::temp_dir().canonicalize()?)?;
             let clang = Self { program, scratch, vocabulary, replacements: Vec::new() };
             headers::unpack(&clang.header_dir(), clang.vocabulary.as_ref())?;
             Ok(clang)
@@ -211,5 +212,5 @@ fn with_own_name(tree: Vec<u8>, (file, copy): (&str, &str)) -> Vec<u8> {
 const CUDA_ARCH: &str = "__CUDA_ARCH__";
 
 fn file_mentions(file: &Path, word: &str) -> bool {
-    std::fs::read(file).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(word))
+    String::from_utf8_lossy(&read_source(file)).contains(word)
 }

@@ -5,6 +5,8 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use crate::limits::{self, MAX_CLANG_GIB, MAX_TREE_NESTING};
+
 const MAX_TREE_GIB: u64 = 4;
 const MAX_MESSAGE_BYTES: u64 = 4 << 20;
 const MAX_SECONDS: u64 = 300;
@@ -27,6 +29,7 @@ fn supervise(mut command: Command) -> io::Result<Result<Vec<u8>, Failure>> {
     let mut messages = tempfile::tempfile()?;
     let mut child =
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(messages.try_clone()?).spawn()?;
+    limits::cap_memory(&child);
     let stdout = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || sender.send(read_tree(stdout)));
@@ -34,31 +37,51 @@ fn supervise(mut command: Command) -> io::Result<Result<Vec<u8>, Failure>> {
     let tree = receiver
         .recv_timeout(Duration::from_secs(MAX_SECONDS))
         .unwrap_or_else(|_| Err(io::Error::other(format!("it passed the limit of {MAX_SECONDS} s a file"))));
-    if tree.is_err() {
+    if !matches!(tree, Ok((_, Ending::Whole))) {
         let _ = child.kill();
     }
-    let (status, tree) = (child.wait()?, tree?);
-    if status.success() {
+    let (status, (tree, ending)) = (child.wait()?, tree?);
+    // The reader of a tree that is too deep stops at the same place, and names its line.
+    if status.success() || ending == Ending::TooDeep {
         return Ok(Ok(tree));
     }
     let mut text = Vec::new();
     messages.rewind()?;
     messages.take(MAX_MESSAGE_BYTES).read_to_end(&mut text)?;
-    Ok(Err(Failure::Rejected(status, String::from_utf8_lossy(&text).into_owned())))
+    let text = String::from_utf8_lossy(&text).into_owned();
+    if ["LLVM ERROR: out of memory", "std::bad_alloc"].iter().any(|sign| text.contains(sign)) {
+        return Err(io::Error::other(format!(
+            "it ran out of memory, within the limit of {MAX_CLANG_GIB} GiB"
+        )));
+    }
+    Ok(Err(Failure::Rejected(status, text)))
+}
+
+#[derive(PartialEq, Eq)]
+enum Ending {
+    Whole,
+    TooDeep,
 }
 
 /// Most of what clang prints is indentation, and each position's including file. Both are dropped on the way in.
-fn read_tree(output: impl Read) -> io::Result<Vec<u8>> {
+fn read_tree(output: impl Read) -> io::Result<(Vec<u8>, Ending)> {
     let mut reader = BufReader::with_capacity(1 << 16, output.take(MAX_TREE_GIB << 30));
-    let (mut tree, mut includer_start) = (Vec::new(), None);
+    let (mut tree, mut includer_start, mut indent) = (Vec::new(), None, 0);
     loop {
         let buffered = reader.fill_buf()?;
         let (blanks, length) = (indentation(buffered), buffered.len());
         reader.consume(blanks);
+        indent += blanks;
         if length == 0 {
             break;
         } else if blanks == length {
             continue;
+        } else if std::mem::take(&mut indent) > 2 * (MAX_TREE_NESTING + 8) && tree.starts_with(b"{") {
+            return Ok((tree, Ending::TooDeep));
+        }
+        if tree.capacity() - tree.len() < length {
+            let full = |_| io::Error::other("its syntax tree passes the limit of this process's memory");
+            tree.try_reserve(length).map_err(full)?;
         }
         let start = tree.len();
         reader.read_until(b'\n', &mut tree)?;
@@ -73,7 +96,7 @@ fn read_tree(output: impl Read) -> io::Result<Vec<u8>> {
             "the syntax tree passes the limit of {MAX_TREE_GIB} GiB of JSON"
         )));
     }
-    Ok(tree)
+    Ok((tree, Ending::Whole))
 }
 
 fn indentation(text: &[u8]) -> usize {

@@ -1,5 +1,7 @@
 //! What `assess`, `translate` and `verify` do with their arguments, and what they print.
 
+pub mod doctor;
+pub mod interrupt;
 mod ticker;
 
 use std::io::Write;
@@ -30,17 +32,18 @@ pub fn assess(arguments: cli::Assess) -> ExitCode {
         Ok(assessment) => assessment,
         Err(errors) => return fail(&errors, "nothing was assessed"),
     };
-    match arguments.json {
-        true => print((serde_json::to_string_pretty(&assessment).unwrap_or_default() + "\n").as_bytes()),
-        false => print(assessment.render(&here()).as_bytes()),
-    }
-    ExitCode::SUCCESS
+    let text = match arguments.json {
+        true => serde_json::to_string_pretty(&assessment).unwrap_or_default() + "\n",
+        false => assessment.render(&here()),
+    };
+    print(text.as_bytes(), ExitCode::SUCCESS)
 }
 
 pub fn translate(arguments: cli::Translate) -> ExitCode {
     let (check, diff, mut notes) = (arguments.check, arguments.diff, Vec::new());
     let outcome = request_to_translate(arguments).and_then(|(request, _ticker)| {
         let (translation, destination, plan) = request.plan(&mut notes)?;
+        interrupt::stop_if_asked();
         if !check && !diff {
             destination.apply(&plan)?;
         }
@@ -51,14 +54,12 @@ pub fn translate(arguments: cli::Translate) -> ExitCode {
         Ok(done) => done,
         Err(errors) => return fail(&errors, "nothing was written"),
     };
-    if diff {
-        print(&plan.diff());
-    }
+    let status = if diff { print(&plan.diff(), ExitCode::SUCCESS) } else { ExitCode::SUCCESS };
     if check {
         return report_drift(&out, &plan);
     } else if diff {
         say(&format!("{} would change; nothing was written.\n", count(plan.changes.len(), "file")));
-        return ExitCode::SUCCESS;
+        return status;
     }
     report_port(&out.display().to_string(), &translation, &plan)
 }
@@ -166,11 +167,17 @@ pub fn verify(arguments: cli::Verify) -> ExitCode {
     match verdict {
         Ok(verdict) => {
             let verb = if verdict.differs { "differs from" } else { "agrees with" };
-            print(format!("{}The port {verb} the original.\n", verdict.report).as_bytes());
-            ExitCode::from(u8::from(verdict.differs))
+            let text = format!("{}The port {verb} the original.\n", verdict.report);
+            print(text.as_bytes(), u8::from(verdict.differs).into())
         }
         Err(errors) => fail(&errors, "nothing was compared"),
     }
+}
+
+pub fn completions(shell: clap_complete::Shell) -> ExitCode {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut cli::Command::command(), "cuport", &mut script);
+    print(&script, ExitCode::SUCCESS)
 }
 
 /// The project's settings, and a request with those and the arguments that all commands share.
@@ -194,11 +201,13 @@ fn keep_kernels(request: &mut Request, arguments: cli::Kernels) {
 }
 
 fn missing_out() -> ! {
+    interrupt::clean_up();
     let message = "name the port's folder with --out <DIR>, or with `out` in cuport.toml; a Cargo project can be --in-place";
     cli::Command::command().error(clap::error::ErrorKind::MissingRequiredArgument, message).exit()
 }
 
 fn fail(errors: &[Diagnostic], consequence: &str) -> ExitCode {
+    interrupt::stop_if_asked();
     say(&format!("{}{}; {consequence}.\n", render_errors(errors, &here()), count(errors.len(), "error")));
     ExitCode::FAILURE
 }
@@ -212,6 +221,13 @@ fn say(text: &str) {
     let _ = std::io::stderr().write_all(text.as_bytes());
 }
 
-fn print(bytes: &[u8]) {
-    let _ = std::io::stdout().write_all(bytes);
+/// Writes a result to stdout, and gives `status` unless it was lost. A reader that has seen enough loses nothing.
+pub fn print(bytes: &[u8], status: ExitCode) -> ExitCode {
+    match std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            say(&format!("error: cannot write to standard output: {error}\n"));
+            ExitCode::FAILURE
+        }
+        _ => status,
+    }
 }

@@ -8,6 +8,8 @@ mod ast;
 mod code;
 mod comments;
 mod evaluate;
+#[cfg(test)]
+mod fuzz;
 mod items;
 mod link;
 mod lowering;

@@ -10,6 +10,10 @@ use std::path::{Path, PathBuf};
 use super::plan::{Change, Plan};
 use super::record::{RECORD_NAME, Record};
 use crate::diagnostic::Diagnostic;
+use crate::limits::read_file;
+
+/// For the record, and for each file that it names.
+pub(super) const MAX_FILE_MIB: u64 = 256;
 
 const STAGING: &str = ".cuport-staging";
 const STAGED_FILES: &str = ".cuport-staging/files";
@@ -90,17 +94,8 @@ impl Destination {
         }
         remove_staging(&self.folder)?;
 
-        for Change { path, before, after } in &plan.changes {
-            let (staged, Some(after)) = (at(STAGED_FILES).join(path), after) else { continue };
-            let mut file = create(&staged)?;
-            file.write_all(after)?;
-            if before.is_some() {
-                file.set_permissions(self.folder.join(path).metadata()?.permissions())?;
-                // It may be about to hold the only copy of an edit.
-                file.sync_all()?;
-            }
-        }
-        self.put(STAGED_RECORD, &record)?;
+        // On a full disk this is what fails, and the space is given back.
+        self.stage(plan, &record).inspect_err(|_| drop(remove_staging(&self.folder)))?;
         for (done, change) in plan.changes.iter().enumerate() {
             if done == most {
                 return Ok(());
@@ -115,6 +110,20 @@ impl Destination {
         }
         fs::rename(at(STAGED_RECORD), at(RECORD_NAME))?;
         remove_staging(&self.folder)
+    }
+
+    fn stage(&self, plan: &Plan, record: &[u8]) -> io::Result<()> {
+        for Change { path, before, after } in &plan.changes {
+            let (staged, Some(after)) = (self.folder.join(STAGED_FILES).join(path), after) else { continue };
+            let mut file = create(&staged)?;
+            file.write_all(after)?;
+            if before.is_some() {
+                file.set_permissions(self.folder.join(path).metadata()?.permissions())?;
+                // It may be about to hold the only copy of an edit.
+                file.sync_all()?;
+            }
+        }
+        self.put(STAGED_RECORD, record)
     }
 
     fn expect_unchanged(&self, change: &Change) -> io::Result<()> {
@@ -152,7 +161,7 @@ impl Destination {
 fn earlier_record(folder: &Path) -> Result<Record, Diagnostic> {
     let read = |name: &str| {
         let path = folder.join(name);
-        let record = match fs::read(&path) {
+        let record = match read_file(&path, MAX_FILE_MIB) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Record::default()),
             Err(error) => Err(format!("cannot read this record ({error})")),
             Ok(bytes) => Record::parse(&bytes),

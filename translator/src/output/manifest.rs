@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use super::libraries::package_in;
+use super::carried::package_in;
 use super::runtime::{CARRIED_FOLDER, Runtime};
 
 /// The manifest of a port. `package` is a valid name, and `libraries` are folders of a checkout.
@@ -15,7 +15,7 @@ pub fn of_port(package: &str, runtime: &Runtime, libraries: &[&str]) -> String {
     let libraries: String = libraries.iter().map(dependency).collect();
     let rust_version = env!("CARGO_PKG_RUST_VERSION");
     let exclude = match runtime {
-        Runtime::Carried(_) => format!("exclude = [\"{CARRIED_FOLDER}\"]\n"),
+        Runtime::Carried => format!("exclude = [\"{CARRIED_FOLDER}\"]\n"),
         Runtime::Checkout { .. } => String::new(),
     };
     format!(

@@ -1,8 +1,8 @@
 //! Lays a port out as a Cargo crate and puts it on disk.
 
+mod carried;
 mod destination;
 mod extras;
-mod libraries;
 mod manifest;
 mod merge;
 mod names;
@@ -13,13 +13,14 @@ mod runtime;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub(crate) use carried::sources_of;
 pub use destination::Destination;
 pub use extras::SnapshotTests;
 pub(crate) use names::cargo_name;
 pub use plan::{Change, Plan};
 pub use record::RECORD_NAME;
 pub(crate) use runtime::CARRIED_FOLDER;
-pub use runtime::{Runtime, RuntimeSources};
+pub use runtime::Runtime;
 
 use crate::diagnostic::Diagnostic;
 
@@ -49,7 +50,7 @@ impl Port {
     pub fn new(folder_name: &str, programs: Vec<Binary>, runtime: &Runtime) -> Result<Self, Diagnostic> {
         let package = names::cargo_name(folder_name);
         let several = programs.len() > 1;
-        let libraries = libraries::named_in(programs.iter().flat_map(|program| program.files.values()));
+        let libraries = carried::named_in(programs.iter().flat_map(|program| program.files.values()));
         let mut files = runtime.carried_files(&libraries)?;
         let mut binaries = Vec::new();
         for program in programs {

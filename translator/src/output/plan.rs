@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::destination::MAX_FILE_MIB;
 use super::merge::{conflict_lines, merge, with_lf};
 use super::record::{Record, checksum};
 use super::runtime::CARRIED_FOLDER;
 use super::{Destination, Files, Port};
 use crate::diagnostic::Diagnostic;
+use crate::limits::read_file;
 
 /// What a run would do.
 #[derive(Default)]
@@ -181,7 +183,7 @@ impl Destination {
                 "the port would be written through this link; choose another --out",
             ));
         }
-        match fs::read(&path) {
+        match read_file(&path, MAX_FILE_MIB) {
             Ok(bytes) => Ok(Some(bytes)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(Diagnostic::about(

@@ -2,27 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use include_dir::Dir;
-
-use super::{Files, libraries, manifest};
+use super::{Files, carried};
 use crate::diagnostic::Diagnostic;
 
 /// The port's folder for the carried crates.
 pub const CARRIED_FOLDER: &str = "cuport";
-
-/// The sources of the runtime crates, as embedded in the `cuport` command.
-pub struct RuntimeSources {
-    /// The workspace's `Cargo.toml`.
-    pub manifest: &'static str,
-    /// The workspace's `Cargo.lock`.
-    pub lock_file: &'static str,
-    /// The name and the text of each licence.
-    pub licences: &'static [(&'static str, &'static str)],
-    /// Each crate's folder name, its `Cargo.toml` and its `src` folder.
-    pub crates: &'static [(&'static str, &'static str, Dir<'static>)],
-    /// The `libraries` folder, of which a port carries only the crates that it needs.
-    pub libraries: Dir<'static>,
-}
 
 /// What a port depends on.
 #[derive(Clone)]
@@ -35,7 +19,7 @@ pub enum Runtime {
         clib: String,
     },
     /// A copy inside the port.
-    Carried(&'static RuntimeSources),
+    Carried,
 }
 
 impl Runtime {
@@ -60,7 +44,7 @@ impl Runtime {
     pub(super) fn dependency_paths(&self) -> (String, String) {
         match self {
             Self::Checkout { runtime, clib } => (runtime.clone(), clib.clone()),
-            Self::Carried(_) => (format!("{CARRIED_FOLDER}/runtime"), format!("{CARRIED_FOLDER}/clib")),
+            Self::Carried => (format!("{CARRIED_FOLDER}/runtime"), format!("{CARRIED_FOLDER}/clib")),
         }
     }
 
@@ -68,7 +52,7 @@ impl Runtime {
     pub(crate) fn path_of(&self, folder: &str) -> String {
         match self {
             Self::Checkout { runtime, .. } => Path::new(runtime).with_file_name(folder).display().to_string(),
-            Self::Carried(_) => format!("{CARRIED_FOLDER}/{folder}"),
+            Self::Carried => format!("{CARRIED_FOLDER}/{folder}"),
         }
     }
 
@@ -77,34 +61,16 @@ impl Runtime {
             Self::Checkout { runtime, .. } => {
                 std::fs::read(Path::new(runtime).with_file_name("Cargo.lock")).ok()
             }
-            Self::Carried(sources) => Some(sources.lock_file.into()),
+            Self::Carried => Some(carried::lock_file().into()),
         }
     }
 
     pub(crate) fn carried_files(&self, used: &[&str]) -> Result<Files, Diagnostic> {
-        let Self::Carried(sources) = self else { return Ok(Files::new()) };
-        let broken =
-            |error| Diagnostic::general(format!("internal error: an embedded manifest is invalid: {error}"));
-        let root = Path::new(CARRIED_FOLDER);
-        let mut crates: Vec<_> = sources.crates.iter().map(|(name, text, dir)| (*name, *text, dir)).collect();
-        crates.extend(libraries::embedded(&sources.libraries, used));
-        let members: Vec<&str> = crates.iter().map(|(name, ..)| *name).collect();
-        let workspace = manifest::of_carried_workspace(sources.manifest, &members).map_err(broken)?;
-        let mut files = Files::from([(root.join("Cargo.toml"), workspace.into_bytes())]);
-        files.extend(sources.licences.iter().map(|&(name, text)| (root.join(name), text.into())));
-        for (name, manifest, source_folder) in crates {
-            let manifest = manifest::of_carried_crate(manifest).map_err(broken)?;
-            files.insert(root.join(name).join("Cargo.toml"), manifest.into_bytes());
-            add_folder(&mut files, &root.join(name).join("src"), source_folder);
-        }
-        Ok(files)
+        let Self::Carried = self else { return Ok(Files::new()) };
+        carried::files(used).map_err(|error| {
+            Diagnostic::general(format!("internal error: an embedded manifest is invalid: {error}"))
+        })
     }
-}
-
-fn add_folder(files: &mut Files, base: &Path, folder: &Dir<'_>) {
-    let inside = |path: &Path| base.join(path.file_name().unwrap_or_default());
-    files.extend(folder.files().map(|file| (inside(file.path()), file.contents().to_vec())));
-    folder.dirs().for_each(|inner| add_folder(files, &inside(inner.path()), inner));
 }
 
 fn package_name(folder: &Path) -> Option<String> {

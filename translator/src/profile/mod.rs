@@ -10,6 +10,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -91,6 +92,8 @@ fn profile(request: &Profile, status: &mut u8) -> Result<(), String> {
     if let Some((program, arguments)) = request.program.split_first() {
         let changed = || trace.metadata().and_then(|it| it.modified()).ok();
         let before = changed();
+        // Ctrl-C is for the program: what it has traced so far is still worth a profile.
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::default());
         let ended = Command::new(program).args(arguments).env("CUPORT_TRACE", &trace).status();
         let ended = ended.map_err(|error| format!("cannot run {}", about(program.as_ref(), error)))?;
         *status = ended.code().or(ended.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::{Flags, to_diagnostics};
 use crate::diagnostic::Diagnostic;
+use crate::limits::read_text;
 
 const USUAL_PLACES: [&str; 2] = ["compile_commands.json", "build/compile_commands.json"];
 const MAX_DATABASE_MIB: u64 = 64;
@@ -57,20 +58,12 @@ impl CompileCommands {
 impl Database {
     fn read(path: PathBuf) -> Result<Self, Diagnostic> {
         let unreadable = |error| Diagnostic::about(&path, format!("cannot read this file: {error}"));
-        let metadata = path.metadata().map_err(unreadable)?;
-        if !metadata.is_file() || metadata.len() > MAX_DATABASE_MIB << 20 {
-            return Err(Diagnostic::about(
-                &path,
-                format!("expected a file of at most {MAX_DATABASE_MIB} MiB"),
-            ));
-        }
-        let text = std::fs::read_to_string(&path).map_err(unreadable)?;
-        let list: Vec<Entry> =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| Diagnostic {
-                line: error.line() as u32,
-                column: error.column() as u32,
-                ..Diagnostic::about(&path, format!("not a compilation database: {error}"))
-            })?;
+        let text = read_text(&path, MAX_DATABASE_MIB).map_err(unreadable)?;
+        let list: Vec<Entry> = serde_json::from_str(&text).map_err(|error| Diagnostic {
+            line: error.line() as u32,
+            column: error.column() as u32,
+            ..Diagnostic::about(&path, format!("not a compilation database: {error}"))
+        })?;
         let mut entries: HashMap<PathBuf, Vec<Entry>> = HashMap::new();
         for mut entry in list {
             entry.directory = path.parent().unwrap_or(&path).join(&entry.directory);

@@ -1,10 +1,10 @@
 //! Reads nvcc's flags, and the host compiler's that a build passes along with them.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::Language;
 use super::flag_table::{self, Valued};
+use crate::limits::read_text;
 
 const MAX_NESTING: usize = 8;
 const MAX_RESPONSE_FILES: usize = 64;
@@ -222,15 +222,8 @@ impl Reader<'_> {
         }
         let path = self.folder.join(name);
         let refuse = |cause: &str| format!("response file {}: {cause}", path.display());
-        let limit = MAX_RESPONSE_FILE_MIB << 20;
-        let mut text = String::new();
-        std::fs::File::open(&path)
-            .and_then(|file| file.take(limit + 1).read_to_string(&mut text))
-            .map_err(|error| refuse(&error.to_string()))?;
-        if text.len() as u64 > limit {
-            return Err(refuse(&format!("larger than the limit of {MAX_RESPONSE_FILE_MIB} MiB")));
-        }
-        let text = text.trim_start_matches('\u{feff}').replace('\r', "");
+        let text = read_text(&path, MAX_RESPONSE_FILE_MIB).map_err(|error| refuse(&error.to_string()))?;
+        let text = text.replace('\r', "");
         self.read(&shlex::split(&text).ok_or_else(|| refuse("a quote is not closed"))?, depth + 1);
         Ok(())
     }

@@ -7,11 +7,14 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::Language;
 use crate::diagnostic::Diagnostic;
+use crate::limits::read_file;
 use crate::output::RECORD_NAME;
 
 const MAX_SOURCES: usize = 10_000;
 const MAX_DEPTH: usize = 64;
 const MAX_SOURCE_MIB: u64 = 16;
+/// clang itself takes less.
+const MAX_HEADER_MIB: u64 = 2048;
 
 /// The source files below `root`, sorted, each once however many links lead to it.
 pub fn find(root: &Path, out: &Path, notes: &mut Vec<Diagnostic>) -> Result<Vec<PathBuf>, Diagnostic> {
@@ -87,17 +90,7 @@ pub fn check_text(path: &Path) -> Result<(), Diagnostic> {
     if path.to_str().is_none_or(|text| text.contains('\n')) {
         return Err(Diagnostic::about(path, "the path is not one line of UTF-8; rename it"));
     }
-    let metadata = path.metadata().map_err(unreadable)?;
-    if !metadata.is_file() {
-        return Err(Diagnostic::about(path, "not a regular file"));
-    }
-    if metadata.len() > MAX_SOURCE_MIB << 20 {
-        return Err(Diagnostic::about(
-            path,
-            format!("larger than the limit of {MAX_SOURCE_MIB} MiB a source file"),
-        ));
-    }
-    let bytes = std::fs::read(path).map_err(unreadable)?;
+    let bytes = read_file(path, MAX_SOURCE_MIB).map_err(unreadable)?;
     match bytes.iter().position(|&byte| byte == 0) {
         None => Ok(()),
         Some(offset) => Err(Diagnostic {
@@ -113,7 +106,7 @@ pub fn check_text(path: &Path) -> Result<(), Diagnostic> {
 /// A source's bytes, or none if it cannot be read. As for clang, a lone CR ends a line: it becomes an
 /// LF, which moves no offset.
 pub fn read_source(path: &Path) -> Vec<u8> {
-    let mut text = std::fs::read(path).unwrap_or_default();
+    let mut text = read_file(path, MAX_HEADER_MIB).unwrap_or_default();
     for at in 0..text.len() {
         if text[at] == b'\r' && text.get(at + 1) != Some(&b'\n') {
             text[at] = b'\n';

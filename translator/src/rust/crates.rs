@@ -20,7 +20,7 @@ const MISSING_METHODS: &str = "as_inner to_raw uuid get_api_version as_1d_array 
 
 /// Every identifier in the sources of `cuport-compat`, which is thereby its own list of what it has.
 static KNOWN: LazyLock<HashSet<String>> = LazyLock::new(|| {
-    let folder = crate::embedded::RUNTIME.libraries.get_dir("compat/src");
+    let folder = crate::output::sources_of(super::COMPAT);
     let (mut pending, mut known) = (Vec::from_iter(folder), HashSet::new());
     while let Some(folder) = pending.pop() {
         pending.extend(folder.dirs());

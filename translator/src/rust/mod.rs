@@ -135,7 +135,7 @@ impl Rewrite<'_> {
         let (tree, runtime) = (self.tree, &self.request.runtime);
         let mut own = tree.files.clone();
         own.append(&mut self.changed);
-        manifest::fit_workspace(tree, &mut own, self.is_in_place, matches!(runtime, Runtime::Carried(_)))?;
+        manifest::fit_workspace(tree, &mut own, self.is_in_place, matches!(runtime, Runtime::Carried))?;
         for (path, bytes) in runtime.carried_files(&[COMPAT])? {
             self.added.entry(path).or_insert(bytes);
         }

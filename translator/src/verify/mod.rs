@@ -20,6 +20,7 @@ use run::Run;
 const OUTPUT: &str = "stdout.txt";
 const STATUS: &str = "status.txt";
 const TRACE: &str = "launches.trace";
+const DRAFT: &str = ".cuport-draft-";
 
 /// How to run and compare the two programs.
 #[derive(Clone, Debug)]
@@ -182,17 +183,24 @@ impl Verification {
 
 fn record(folder: &Path, run: &Run, trace: &Path) -> std::io::Result<()> {
     fs::create_dir_all(folder)?;
-    let is_ours = |entry: fs::DirEntry| [OUTPUT, STATUS, TRACE].iter().any(|name| entry.file_name() == *name);
+    let is_ours = |entry: fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        [OUTPUT, STATUS, TRACE].contains(&&*name) || name.starts_with(DRAFT)
+    };
     if !fs::read_dir(folder)?.flatten().all(is_ours) {
         return Err(std::io::Error::other("it holds something other than a recording"));
     }
-    fs::write(folder.join(OUTPUT), &run.stdout)?;
-    fs::write(folder.join(STATUS), format!("{}\n", run.status))?;
+    // An earlier recording may be the only one, so it stays until the new one is whole.
+    let draft = TempDir::with_prefix_in(DRAFT, folder)?;
+    fs::write(draft.path().join(OUTPUT), &run.stdout)?;
+    fs::write(draft.path().join(STATUS), format!("{}\n", run.status))?;
+    let install = |name| fs::rename(draft.path().join(name), folder.join(name));
     match (trace.exists(), folder.join(TRACE)) {
-        (true, copy) => fs::copy(trace, copy).map(drop),
-        (false, stale) if stale.exists() => fs::remove_file(stale),
-        _ => Ok(()),
+        (true, _) => fs::copy(trace, draft.path().join(TRACE)).and_then(|_| install(TRACE))?,
+        (false, stale) if stale.exists() => fs::remove_file(stale)?,
+        _ => {}
     }
+    install(OUTPUT).and_then(|()| install(STATUS))
 }
 
 fn failure(path: &Path, what: &str) -> impl FnOnce(std::io::Error) -> Diagnostic {

@@ -3,9 +3,7 @@
 use std::borrow::Cow;
 
 use super::{NodeData, Place, Position, Value};
-
-/// The deepest nesting of JSON objects and arrays; a level of C++ takes two.
-const MAX_NESTING: usize = 4000;
+use crate::limits::MAX_TREE_NESTING;
 
 /// Why the text cannot be read.
 pub enum ReadError {
@@ -21,7 +19,7 @@ impl ReadError {
         match self {
             ReadError::Malformed(offset) => format!("clang's syntax tree is malformed at byte {offset}"),
             ReadError::TooDeep(..) => {
-                format!("code nests more than {} levels deep; split the expression", MAX_NESTING / 2)
+                format!("code nests more than {} levels deep; split the expression", MAX_TREE_NESTING / 2)
             }
         }
     }
@@ -100,7 +98,7 @@ impl<'a> Reader<'a> {
     fn list(&mut self, open: u8, close: u8, mut item: impl FnMut(&mut Self) -> Read<()>) -> Read<()> {
         self.expect(open)?;
         self.depth += 1;
-        if self.depth > MAX_NESTING {
+        if self.depth > MAX_TREE_NESTING {
             let file = self.files.get(self.file as usize).map(|name| name.to_string());
             return Err(ReadError::TooDeep(file.unwrap_or_default(), self.line));
         }

@@ -15,7 +15,7 @@ pub static PRELUDE: LazyLock<HashMap<&str, (&str, i128)>> = LazyLock::new(|| {
         let (ty, value) = rest.strip_suffix(';')?.split_once(" = ")?;
         Some((name, (ty, value.replace('_', "").parse().ok()?)))
     };
-    include_str!("../../../../clib/src/constants.rs").lines().filter_map(parse).collect()
+    include_str!("../../../carried/clib/constants.rs").lines().filter_map(parse).collect()
 });
 
 const MATHEMATICAL: [(&str, &str); 13] = [
