@@ -109,6 +109,7 @@ fn implementation(mut block: ItemImpl, errors: &mut Errors) -> TokenStream {
         ImplItem::Type(alias) if is_operator => Some(alias.ty.clone()),
         _ => None,
     });
+    let check = namesakes::Check::of(&block).filter(|_| counterpart.is_none());
     let mut twins = Vec::new();
     for item in &mut block.items {
         let ImplItem::Fn(method) = item else { continue };
@@ -121,7 +122,8 @@ fn implementation(mut block: ItemImpl, errors: &mut Errors) -> TokenStream {
             errors.add(name, "device code derives this comparison from `eq` or `partial_cmp`; remove it");
             continue;
         }
-        let twin = Twin::new(&method.sig, &closures, errors);
+        let mut twin = Twin::new(&method.sig, &closures, errors);
+        twin.checks = check.as_ref().and_then(|check| check.in_twin(&method.sig));
         let body = describe(&mut method.attrs, &method.sig, &mut method.block, errors);
         let probe = twin.probe(body, errors);
         twins.push(match is_operator {
@@ -131,13 +133,14 @@ fn implementation(mut block: ItemImpl, errors: &mut Errors) -> TokenStream {
     }
     let device_generics = generics::for_device(&block.generics, quote!(::cuport::DeviceValue));
     if implemented.is_some() && counterpart.is_none() {
-        let check = namesakes::check(&block);
+        let (checks, beside) = check.map(|check| (check.in_impl(), check.beside(&block))).unwrap_or_default();
         block.generics = device_generics;
         block.items.extend(twins.into_iter().map(ImplItem::Verbatim));
-        block.items.push(parse_quote!(
-            fn mark_this_impl_with_the_device_attribute() {}
-        ));
-        return quote!(#block #check);
+        block.items.push(ImplItem::Verbatim(quote! {
+            #[allow(warnings, clippy::all, clippy::pedantic)]
+            fn mark_this_impl_with_the_device_attribute() { #checks }
+        }));
+        return quote!(#block #beside);
     }
     let (parameters, _, bounds) = device_generics.split_for_impl();
     let (counterpart, conditions) = (counterpart.iter(), conditions(&block.attrs));
@@ -168,7 +171,7 @@ impl VisitMut for ReplaceOutput<'_> {
 /// An impl without `#[device]` would run its own methods on the CPU and the trait's on the GPU. So a
 /// trait gets a required item that only `#[device]` writes.
 fn trait_definition(mut definition: ItemTrait, errors: &mut Errors) -> TokenStream {
-    let value = quote!(::cuport::DeviceValue);
+    let (value, defaults) = (quote!(::cuport::DeviceValue), namesakes::defaults_macro(&definition));
     generics::require_copy(&mut definition.generics);
     definition.generics = generics::for_device(&definition.generics, value.clone());
     generics::add_counterparts(&mut definition.supertraits, &quote!(Self));
@@ -208,5 +211,5 @@ fn trait_definition(mut definition: ItemTrait, errors: &mut Errors) -> TokenStre
         #[allow(dead_code)]
         fn mark_this_impl_with_the_device_attribute();
     });
-    definition.into_token_stream()
+    quote!(#definition #defaults)
 }

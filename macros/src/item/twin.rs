@@ -13,6 +13,8 @@ use crate::support::{Errors, bare_type, private};
 pub struct Twin {
     signature: Signature,
     closures: Vec<Ident>,
+    /// Statements that are only there to be type-checked.
+    pub checks: Option<TokenStream>,
 }
 
 impl Twin {
@@ -34,7 +36,7 @@ impl Twin {
         generics::name_impl_traits(&mut signature);
         let closures = [closures, &generics::closure_parameters(&signature.generics)].concat();
         signature.generics = generics::for_device(&signature.generics, quote!(::cuport::DeviceValue));
-        Twin { signature, closures }
+        Twin { signature, closures, checks: None }
     }
 
     fn result(&self) -> Type {
@@ -78,8 +80,9 @@ impl Twin {
         let (generics, _, bounds) = self.signature.generics.split_for_impl();
         let (result, conditions) = (self.result(), conditions(attributes));
         let inline = probe.is_some().then(|| quote!(#[inline]));
+        let checks = &self.checks;
         let body = match probe {
-            Some(probe) => quote!({ (::cuport::describe::never(), #probe) }),
+            Some(probe) => quote!({ #checks (::cuport::describe::never(), #probe) }),
             None => quote!(;),
         };
         let describer = quote_spanned!(name.span()=> impl ::cuport::describe::Describer);

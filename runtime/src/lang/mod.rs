@@ -4,6 +4,8 @@ mod closure;
 mod float;
 mod integer;
 pub(crate) mod kernel;
+#[doc(hidden)]
+pub mod namesakes;
 mod number;
 #[doc(hidden)]
 pub mod operators;

@@ -149,6 +149,42 @@ fn traits_pick_the_instance() {
     assert_eq!(output(1, 1, |out| fold(Norm { weight: 4.0 }, [3.0, 4.0], out)), [10.0]);
 }
 
+#[derive(Clone, Copy, Device)]
+struct Single<T>(T);
+
+#[device]
+impl<T: Number> Single<T> {
+    fn count(&self) -> u32 {
+        7
+    }
+}
+
+#[device]
+pub(crate) trait Holder<T: Number> {
+    fn apply(&self, function: impl Fn(T) -> T) -> T;
+
+    fn count(&self) -> u32 {
+        1
+    }
+}
+
+#[device]
+impl<T: Number> Holder<T> for Single<T> {
+    fn apply(&self, function: impl Fn(T) -> T) -> T {
+        function(self.0)
+    }
+}
+
+#[kernel]
+fn namesakes(single: Single<u32>, out: PtrMut<[u32; 3]>) {
+    *out = [single.count(), <Single<u32> as Holder<u32>>::count(&single), single.apply(|x| x + 1)];
+}
+
+#[test]
+fn a_marked_inherent_method_goes_before_a_traits() {
+    assert_eq!(output(1, 1, |out| namesakes(Single(4), out)), [[7, 1, 5]]);
+}
+
 #[test]
 fn each_instance_has_one_identity() {
     let buffer = Buffer::<i32>::zeroed(1).unwrap();
