@@ -24,8 +24,6 @@ pub enum Statement {
     Store(Place, Value),
     /// Runs the first block if the condition holds, else the second.
     If(Value, Block, Block),
-    /// Runs the first case that lists the integer; there is no fall-through.
-    Switch(Value, Vec<Case>),
     /// A block that `Break` can leave.
     Labelled(Label, Block),
     /// Repeats until left.
@@ -38,15 +36,6 @@ pub enum Statement {
     Return(Value),
     /// Ends the thread with a fault that shows the message.
     Fail(Failure, MessageId, Vec<Value>),
-}
-
-/// One arm of a [`Statement::Switch`].
-#[derive(Clone, Debug)]
-pub struct Case {
-    /// The bits of the integers that select it. The default arm has none.
-    pub values: Vec<u128>,
-    /// Its code.
-    pub body: Block,
 }
 
 /// What `#[unroll]` asks of a loop.
@@ -221,7 +210,6 @@ impl Statement {
     pub fn blocks(&self) -> Vec<&Block> {
         match self {
             Self::If(_, then, otherwise) => vec![then, otherwise],
-            Self::Switch(_, cases) => cases.iter().map(|case| &case.body).collect(),
             Self::Labelled(_, body) | Self::Loop(_, _, body) => vec![body],
             _ => Vec::new(),
         }

@@ -139,7 +139,7 @@ impl Scope<'_> {
                 self.place(*place)?;
                 self.uses(&[*value])?;
             }
-            Statement::If(value, ..) | Statement::Switch(value, _) => self.uses(&[*value])?,
+            Statement::If(value, ..) => self.uses(&[*value])?,
             Statement::Return(value) => {
                 self.uses(&[*value])?;
                 if self.owns_local(*value) {

@@ -127,7 +127,7 @@ impl<'a> Taint<'a> {
                         self.variables.insert(variable);
                     }
                 }
-                Statement::If(value, ..) | Statement::Switch(value, _) => {
+                Statement::If(value, ..) => {
                     for inner in statement.blocks() {
                         self.block(inner, is_steered || self.values.contains(value));
                     }

@@ -21,17 +21,6 @@ impl Builder {
         }
     }
 
-    /// Opens a switch on an integer, which holds only cases.
-    pub fn begin_switch(&mut self, value: Value) {
-        let value = self.expect_integer(value);
-        self.open.push((Open::Switch(value, Vec::new()), Block::new()));
-    }
-
-    /// Opens the case for the integers with these bits (`x as u128`), or with none the default.
-    pub fn begin_case(&mut self, values: &[u128]) {
-        self.open.push((Open::Case(values.to_vec()), Block::new()));
-    }
-
     /// Opens a block that [`Builder::break_to`] can leave.
     pub fn begin_block(&mut self) -> Label {
         let label = self.new_label();
@@ -46,20 +35,13 @@ impl Builder {
         label
     }
 
-    /// Closes the innermost `if`, switch, case, block or loop.
+    /// Closes the innermost `if`, block or loop.
     pub fn end(&mut self) {
         let statement = match self.open.pop() {
             Some((Open::Then(condition), then)) => Statement::If(condition, then, Block::new()),
             Some((Open::Else(condition, then), otherwise)) => Statement::If(condition, then, otherwise),
-            Some((Open::Switch(value, cases), _)) => Statement::Switch(value, cases),
             Some((Open::Labelled(label), body)) => Statement::Labelled(label, body),
             Some((Open::Loop(label, unroll), body)) => Statement::Loop(label, unroll, body),
-            Some((Open::Case(values), body)) => {
-                return match self.open.last_mut() {
-                    Some((Open::Switch(_, cases), _)) => cases.push(Case { values, body }),
-                    _ => self.error("a case outside a switch"),
-                };
-            }
             Some((Open::Function(_), _)) | None => return self.error("`end` has nothing to close"),
         };
         self.emit(statement);

@@ -51,8 +51,6 @@ enum Open {
     Function(FunctionId),
     Then(Value),
     Else(Value, Block),
-    Switch(Value, Vec<Case>),
-    Case(Vec<u128>),
     Labelled(Label),
     Loop(Label, Unroll),
 }
@@ -184,7 +182,7 @@ impl Builder {
 
     fn emit(&mut self, statement: Statement) {
         match self.open.last_mut() {
-            None | Some((Open::Switch(..), _)) => self.error("code outside a function or between cases"),
+            None => self.error("code outside a function"),
             Some((_, block)) => block.push(statement),
         }
     }

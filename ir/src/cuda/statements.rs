@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::scalars::literal;
 use super::{FunctionState, Printer, names};
 use crate::analysis::{LoopGuard, loop_guards, operands, root};
 use crate::*;
@@ -63,7 +62,6 @@ impl Printer<'_> {
                 }
                 self.line("}");
             }
-            Statement::Switch(value, cases) => self.switch(*value, cases),
             Statement::Labelled(label, body) => self.labelled(body, *label, false),
             Statement::Loop(label, unroll, body) => self.repeat(*label, *unroll, body),
             Statement::Break(label) | Statement::Continue(label) => {
@@ -153,28 +151,6 @@ impl Printer<'_> {
             }
         });
         &read - &written
-    }
-
-    fn switch(&mut self, value: Value, cases: &[Case]) {
-        let scalar = self.scalar_of(value);
-        let mask = u128::MAX >> (128 - 8 * scalar.size());
-        let mut seen = HashSet::new();
-        self.line(format!("switch ({}) {{", names::value(value)));
-        for case in cases {
-            let is_default = case.values.is_empty();
-            let new = case.values.iter().map(|bits| bits & mask).filter(|&bits| seen.insert(bits));
-            let labels: String = new.map(|bits| format!("case {}: ", literal(scalar, bits))).collect();
-            if is_default || !labels.is_empty() {
-                self.line(format!("{}{{", if is_default { "default: " } else { &labels }));
-                self.block(&case.body);
-                self.line("break;");
-                self.line("}");
-            }
-            if is_default {
-                break;
-            }
-        }
-        self.line("}");
     }
 
     /// Whether an `if` only works out a `bool`, cheaply and with no effect, as `&&` and `||` often do.

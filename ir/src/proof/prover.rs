@@ -120,15 +120,6 @@ impl Prover<'_> {
             Statement::If(condition, ref then, ref otherwise) => {
                 return self.branch(condition, then, otherwise);
             }
-            Statement::Switch(_, ref cases) => {
-                let entry = self.state.clone();
-                let mut end = cases.iter().all(|case| !case.values.is_empty()).then(|| entry.clone());
-                for case in cases {
-                    let reached = self.run(Some(entry.clone()), &case.body);
-                    end = self.merge(end, reached, None);
-                }
-                return self.resume(end);
-            }
             Statement::Labelled(label, ref body) => {
                 let (outer, first) = (self.state.variables.len(), self.jumps.len());
                 let end = self.block(body).then(|| std::mem::take(&mut self.state));

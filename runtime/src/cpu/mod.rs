@@ -22,11 +22,17 @@ mod worker;
 mod tests;
 
 pub(crate) use grid::run_launch;
-pub use grid::{current_device, print, run_grid, run_grid_on_fibers, tiers};
-pub use panics::fail;
+pub use grid::tiers;
+pub use shared::Shared;
 pub(crate) use shared::dynamic_bytes;
-pub use shared::{Shared, shared_at};
 pub use split::tiers::Tier;
+
+// For the macros' output and the builtins.
 #[doc(hidden)]
-pub use stacks::check_stack;
-pub use worker::Worker;
+pub use {
+    grid::{current_device, print, run_grid, run_grid_on_fibers},
+    panics::fail,
+    shared::shared_at,
+    stacks::check_stack,
+    worker::Worker,
+};

@@ -94,11 +94,6 @@ impl DeviceHandle {
         self.0.health.take_failure(None)
     }
 
-    /// The fault that makes every call on this device fail, once a synchronisation has found one.
-    pub fn sticky_error(self) -> Option<Error> {
-        self.0.health.observe().err()
-    }
-
     /// Waits for the device, then takes its fault: calls work again and the exit status is left alone.
     ///
     /// What the faulting kernel and the work after it wrote is unspecified. A fault that the GPU's

@@ -1,6 +1,6 @@
 //! `CUPORT_DUMP=FILE`: writes down the buffers of each launch, before and after it, for `cuport verify`.
 //!
-//! The format is documented in `docs/verifying.md`.
+//! The format is documented in `docs/reference/verifying.md`.
 
 use std::fs::File;
 use std::io::Write;
