@@ -1,1 +1,22 @@
-//! Tests that span the crates of cuport.
+//! Tests that span the crates of cuport. This library's doctests are the Rust code of the manual.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {
+        /// The pages whose Rust is compiled, from the repository's root.
+        pub const COMPILED_PAGES: &[&str] = &[$($path),*];
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../../", $path))]
+            mod $name {}
+        )*
+    };
+}
+
+pages! {
+    kernels: "docs/kernels.md",
+    streams: "docs/streams.md",
+    back_ends: "docs/reference/back-ends.md",
+    interop: "docs/reference/interop.md",
+    primitives: "docs/reference/primitives.md",
+    proofs: "docs/internals/proofs.md",
+}
