@@ -7,40 +7,52 @@
 //! let translation = request.port(&mut Vec::new()).unwrap();
 //! insta::assert_snapshot!(translation.snapshot());
 //! ```
+//!
+//! | Command | Call |
+//! |---|---|
+//! | `assess` | [`Request::assess`] |
+//! | `translate` | [`Request::port`] in memory; [`Request::plan`] and [`output::Destination::apply`] on disk |
+//! | `verify` | [`Verification::run`] |
+//!
+//! [`Config`] makes a request from a `cuport.toml`, and [`report`] renders each [`Diagnostic`].
 
 pub mod assess;
-pub mod clang;
-pub mod codes;
 pub mod config;
-pub mod diagnostic;
+pub mod output;
+pub mod report;
+pub mod verify;
+
+mod clang;
+mod codes;
+mod diagnostic;
 mod edits;
-pub mod emit;
-pub mod front;
+mod emit;
+mod front;
 #[cfg(test)]
 mod fuzz;
 mod gaps;
-pub mod ir;
+mod ir;
 mod kept;
 mod limits;
 mod mappings;
 mod outline;
-pub mod output;
 mod parallel;
 mod passes;
 mod pipeline;
 mod progress;
-pub mod project;
-pub mod report;
+mod project;
 mod rust;
 mod translate;
-pub mod verify;
 
 pub use assess::Assessment;
+pub use clang::locate as find_clang;
+pub use codes::Code;
 pub use config::Config;
 pub use diagnostic::Diagnostic;
 pub use gaps::Gap;
 pub use kept::KeepKernels;
 pub use mappings::Mappings;
 pub use progress::Progress;
+pub use project::CompileCommands;
 pub use translate::{Request, Translation};
 pub use verify::Verification;

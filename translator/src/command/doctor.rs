@@ -49,7 +49,7 @@ fn section(heading: &str, findings: &[(&str, Finding)]) -> String {
 }
 
 fn clang() -> Finding {
-    let (program, version) = cuport_translator::clang::locate().map_err(|cause| {
+    let (program, version) = cuport_translator::find_clang().map_err(|cause| {
         let is_chosen = std::env::var_os("CUPORT_CLANG").is_some_and(|path| !path.is_empty());
         let command = if is_chosen { "unset CUPORT_CLANG".into() } else { install("clang-19", "clang") };
         (without_remedy(&cause), command)

@@ -11,9 +11,10 @@ use std::time::Duration;
 
 use clap::CommandFactory;
 use cuport_translator::output::{Plan, Port, Runtime};
-use cuport_translator::project::CompileCommands;
 use cuport_translator::report::{count, render, render_errors};
-use cuport_translator::{Config, Diagnostic, KeepKernels, Request, Translation, Verification};
+use cuport_translator::{
+    CompileCommands, Config, Diagnostic, KeepKernels, Request, Translation, Verification,
+};
 use ticker::Ticker;
 
 use crate::cli;

@@ -1,6 +1,40 @@
-//! Builds well-typed expressions. One that has operands takes its location from the first.
+//! Builds items and well-typed expressions. An expression that has operands takes its location from the first.
 
-use super::{BinaryOp, Expr, ExprKind, FunctionId, LocalId, Location, Radix, Stmt, StmtKind, Type, UnaryOp};
+use super::*;
+
+impl Function {
+    /// A free host function without a body, whose variables are all parameters.
+    pub fn new(declaration: Declaration, locals: Vec<Local>, result: Type) -> Function {
+        Function {
+            declaration,
+            space: Space::Host,
+            role: Role::Free,
+            parameters: (0..locals.len()).map(LocalId).collect(),
+            result,
+            result_spelling: Spelling::Canonical,
+            returns_reference: false,
+            locals,
+            body: None,
+        }
+    }
+}
+
+impl Record {
+    /// A type that only has a mapping. Nothing may depend on its size.
+    pub fn opaque(declaration: Declaration) -> Record {
+        Record {
+            declaration,
+            is_union: false,
+            fields: Vec::new(),
+            size: 8,
+            align: 8,
+            default_constructor: None,
+            copy_constructor: None,
+            move_constructor: None,
+            destructor: None,
+        }
+    }
+}
 
 impl Expr {
     /// An integer or `bool` literal, reduced to the range of its type.

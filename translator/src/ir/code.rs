@@ -215,7 +215,6 @@ pub enum UnaryOp {
 
 /// An operator with two operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names are the operators")]
 pub enum BinaryOp {
     Add,
     Sub,
@@ -255,5 +254,10 @@ impl Stmt {
     /// A statement without comments.
     pub fn new(kind: StmtKind, at: Location) -> Stmt {
         Stmt { kind, at, comments: Comments::default() }
+    }
+
+    /// Whether a `goto` can lead here.
+    pub fn is_label(&self) -> bool {
+        matches!(self.kind, StmtKind::Label(_))
     }
 }

@@ -70,17 +70,7 @@ impl Forms {
                 template_arguments: arguments.iter().cloned().map(TemplateArgument::Type).collect(),
                 ..mapped_declaration(template, at)
             };
-            program.records.push(Record {
-                declaration,
-                is_union: false,
-                fields: Vec::new(),
-                size: 8,
-                align: 8,
-                default_constructor: None,
-                copy_constructor: None,
-                move_constructor: None,
-                destructor: None,
-            });
+            program.records.push(Record::opaque(declaration));
             RecordId(program.records.len() - 1)
         });
         Type::Record(*id)
@@ -112,15 +102,5 @@ fn mapped_function(template: &str, parameters: &[Type], result: Type, at: Locati
         spelling: Spelling::Canonical,
         kind: LocalKind::Result,
     };
-    Function {
-        declaration: mapped_declaration(template, at),
-        space: Space::Host,
-        role: Role::Free,
-        parameters: (0..parameters.len()).map(LocalId).collect(),
-        result,
-        result_spelling: Spelling::Canonical,
-        returns_reference: false,
-        locals: parameters.iter().map(local).collect(),
-        body: None,
-    }
+    Function::new(mapped_declaration(template, at), parameters.iter().map(local).collect(), result)
 }

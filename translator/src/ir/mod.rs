@@ -11,6 +11,7 @@ mod items;
 pub mod mapping;
 mod origins;
 pub mod query;
+pub mod texts;
 mod types;
 pub mod walk;
 

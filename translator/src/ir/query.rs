@@ -108,7 +108,7 @@ pub fn never_returns(program: &Program, expr: &Expr) -> bool {
     match expr.kind {
         ExprKind::Call(callee, _) => {
             let mapping = program[callee].declaration.mapping.as_deref().unwrap_or_default();
-            matches!(mapping, "exit($0)" | "exit_now($0)" | "abort()" | "unreachable!()")
+            matches!(mapping, "exit($0)" | "exit_now($0)" | "abort()" | texts::UNREACHABLE)
                 || mapping.starts_with("uncaught(")
         }
         _ => matches!(expr.kind, ExprKind::Throw(_)),

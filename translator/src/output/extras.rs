@@ -23,7 +23,7 @@ const SNAPSHOT_HEADING: &str = "\
 
 impl Port {
     /// Adds `tests/output.rs`, and what it depends on.
-    pub fn add_snapshot_tests(&mut self, SnapshotTests { arguments, masks }: &SnapshotTests) {
+    pub(crate) fn add_snapshot_tests(&mut self, SnapshotTests { arguments, masks }: &SnapshotTests) {
         let masked = (!masks.is_empty()).then(|| {
             quote! {
                 let printed = [#(#masks),*].iter().fold(printed.into_owned(), |text, mask| {
@@ -60,7 +60,7 @@ impl Port {
     }
 
     /// Lets single items allow `unsafe`, as the launchers of kernels that stay CUDA do.
-    pub fn permit_unsafe(&mut self) {
+    pub(crate) fn permit_unsafe(&mut self) {
         self.edit_manifest(|manifest| manifest["lints"]["rust"]["unsafe_code"] = value("deny"));
     }
 

@@ -18,7 +18,7 @@ pub use destination::Destination;
 pub use extras::SnapshotTests;
 pub(crate) use names::cargo_name;
 pub use plan::{Change, Plan};
-pub use record::RECORD_NAME;
+pub(crate) use record::RECORD_NAME;
 pub(crate) use runtime::CARRIED_FOLDER;
 pub use runtime::Runtime;
 
@@ -28,7 +28,7 @@ use crate::diagnostic::Diagnostic;
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// The Rust sources of one program.
-pub struct Binary {
+pub(crate) struct Binary {
     /// What to name it if the crate has several.
     pub name: String,
     /// Relative to the folder of its `main.rs`.
@@ -47,7 +47,11 @@ pub struct Port {
 
 impl Port {
     /// Arranges `programs` in a crate whose package is named after `folder_name`.
-    pub fn new(folder_name: &str, programs: Vec<Binary>, runtime: &Runtime) -> Result<Self, Diagnostic> {
+    pub(crate) fn new(
+        folder_name: &str,
+        programs: Vec<Binary>,
+        runtime: &Runtime,
+    ) -> Result<Self, Diagnostic> {
         let package = names::cargo_name(folder_name);
         let several = programs.len() > 1;
         let libraries = carried::named_in(programs.iter().flat_map(|program| program.files.values()));

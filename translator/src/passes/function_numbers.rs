@@ -115,7 +115,7 @@ fn replace_calls(program: &mut Program, signatures: &HashSet<Signature>) {
     });
     let Some(&(.., at)) = dispatchers.first() else { return };
     let mut unreachable = new_function("unreachable", Space::Both, &[], Type::Void, at);
-    unreachable.declaration.mapping = Some("unreachable!()".into());
+    unreachable.declaration.mapping = Some(texts::UNREACHABLE.into());
     program.functions.push(unreachable);
     for (signature, on_device, at) in dispatchers {
         let excluded = [Space::Kernel, if on_device { Space::Host } else { Space::Device }];
@@ -134,15 +134,12 @@ fn new_function(name: &str, space: Space, parameters: &[Type], result: Type, at:
         kind: if matches!(ty, Type::Record(_)) { LocalKind::Result } else { LocalKind::Variable },
     };
     Function {
-        declaration: Declaration::synthetic(name, Vec::new(), at),
         space,
-        role: Role::Free,
-        parameters: (0..parameters.len()).map(LocalId).collect(),
-        result,
-        result_spelling: Spelling::Canonical,
-        returns_reference: false,
-        locals: parameters.iter().enumerate().map(local).collect(),
-        body: None,
+        ..Function::new(
+            Declaration::synthetic(name, Vec::new(), at),
+            parameters.iter().enumerate().map(local).collect(),
+            result,
+        )
     }
 }
 

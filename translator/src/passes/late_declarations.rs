@@ -10,7 +10,8 @@ pub fn run(program: &mut Program) {
     let is_destroyed: Vec<bool> = program.records.iter().map(|record| record.destructor.is_some()).collect();
     for Function { body, locals, .. } in &mut program.functions {
         let Some(body) = body else { continue };
-        let holds_label = |stmt: &Stmt| !is_label(stmt) && any_stmt(std::slice::from_ref(stmt), is_label);
+        let holds_label =
+            |stmt: &Stmt| !Stmt::is_label(stmt) && any_stmt(std::slice::from_ref(stmt), Stmt::is_label);
         if body.statements.iter().any(holds_label) {
             continue;
         }
@@ -114,7 +115,7 @@ fn sink_all(list: &mut Vec<Stmt>, freedom: &impl Fn(LocalId) -> Freedom, scatter
         })
         .stmt(stmt);
     }
-    let labels: Vec<usize> = (0..list.len()).filter(|&position| is_label(&list[position])).collect();
+    let labels: Vec<usize> = (0..list.len()).filter(|&position| Stmt::is_label(&list[position])).collect();
     // For each statement, the declarations that now stand before it.
     let mut arrivals: HashMap<usize, Vec<Stmt>> = HashMap::new();
     let mut is_gone = vec![false; list.len()];
@@ -181,10 +182,6 @@ fn add_comments(stmt: &mut Stmt, Comments { mut before, after, .. }: Comments) {
 /// Whether an assignment needs no variable, whose declaration might arrive after it.
 fn is_literal_start(stmt: &Stmt) -> bool {
     matches!(&stmt.kind, StmtKind::Expr(Expr { kind: ExprKind::Assign(_, value), .. }) if !any_expr(value, |part| as_local(part).is_some()))
-}
-
-fn is_label(stmt: &Stmt) -> bool {
-    matches!(stmt.kind, StmtKind::Label(_))
 }
 
 fn has_cases(list: &[Stmt]) -> bool {

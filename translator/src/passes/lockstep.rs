@@ -66,16 +66,8 @@ fn add_gather(program: &mut Program, kernel: FunctionId) -> FunctionId {
         mapping: Some("sync_warp(active_mask())".into()),
         ..Declaration::synthetic("gather_warp", Vec::new(), program[kernel].declaration.at)
     };
-    program.functions.push(Function {
-        declaration,
-        space: Space::Device,
-        role: Role::Free,
-        parameters: Vec::new(),
-        result: Type::Void,
-        result_spelling: Spelling::Canonical,
-        returns_reference: false,
-        locals: Vec::new(),
-        body: None,
-    });
+    program
+        .functions
+        .push(Function { space: Space::Device, ..Function::new(declaration, Vec::new(), Type::Void) });
     FunctionId(program.functions.len() - 1)
 }

@@ -3,6 +3,7 @@
 //! An expansion qualifies when all that it takes from its surroundings is the value that it computes
 //! first. That value, and the literals in which the expansions differ, become the parameters.
 
+use super::likeness::{text_of, text_of_expr};
 use std::collections::{BTreeMap, HashMap};
 
 use crate::ir::query::as_local;
@@ -41,7 +42,7 @@ pub fn run(program: &mut Program) {
                 groups.entry(key).or_insert(Group { shape, uses: 0, varies, first_user: FunctionId(index) });
             group.uses += 1;
             for ((varies, first), this) in group.varies.iter_mut().zip(&group.shape.holes).zip(holes) {
-                *varies |= text_of(first.clone().statement()) != text_of(this.statement());
+                *varies |= text_of_expr(first) != text_of_expr(&this);
             }
         });
         function.body.iter().for_each(|body| collect.list(&body.statements));
@@ -154,7 +155,7 @@ fn shape_of(
         .map(|local| locals[local.0].clone())
         .chain(holes.iter().enumerate().map(parameter))
         .collect();
-    is_closed.then(|| ((name.clone(), text_of(body.clone())), Shape { body, locals, holes }))
+    is_closed.then(|| ((name.clone(), text_of(vec![body.clone()])), Shape { body, locals, holes }))
 }
 
 /// Cuts out the literals, and numbers the variables from 0.
@@ -198,25 +199,6 @@ impl VisitMut for Cutter<'_> {
     }
 }
 
-/// Equal for statements that differ only in where they stand.
-fn text_of(mut stmt: Stmt) -> String {
-    struct Unplace;
-    const NOWHERE: Location = Location { file: FileId(0), line: 0, column: 0 };
-    impl VisitMut for Unplace {
-        fn stmt(&mut self, stmt: &mut Stmt) {
-            (stmt.at, stmt.comments) = (NOWHERE, Comments::default());
-            walk_stmt_mut(self, stmt);
-        }
-
-        fn expr(&mut self, expr: &mut Expr) {
-            expr.at = NOWHERE;
-            walk_expr_mut(self, expr);
-        }
-    }
-    Unplace.stmt(&mut stmt);
-    format!("{stmt:?}")
-}
-
 fn function_of(name: String, first_user: Location, group: Group) -> Function {
     let Shape { mut body, locals, holes } = group.shape;
     let own = locals.len() - holes.len();
@@ -244,15 +226,5 @@ fn function_of(name: String, first_user: Location, group: Group) -> Function {
     }
     let at = Location { column: 0, ..first_user };
     let declaration = Declaration::synthetic(&name, Vec::new(), at);
-    Function {
-        declaration,
-        space: Space::Host,
-        role: Role::Free,
-        parameters,
-        result: Type::Void,
-        result_spelling: Spelling::Canonical,
-        returns_reference: false,
-        locals,
-        body: Some(body),
-    }
+    Function { parameters, body: Some(body), ..Function::new(declaration, locals, Type::Void) }
 }

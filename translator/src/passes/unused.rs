@@ -89,6 +89,6 @@ pub fn remove_functions(program: &mut Program, was_referenced: &[bool]) {
     }
     let unreached = program.functions.iter_mut().zip(is_reached).filter(|(_, is_reached)| !is_reached);
     for (function, _) in unreached.filter(|(function, _)| function.body.is_some()) {
-        (function.body, function.declaration.mapping) = (None, Some("unreachable!()".into()));
+        (function.body, function.declaration.mapping) = (None, Some(texts::UNREACHABLE.into()));
     }
 }

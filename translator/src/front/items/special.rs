@@ -10,7 +10,7 @@ use crate::front::lowering::{Lowering, Outcome, Task};
 use crate::front::types::Kind;
 use crate::ir::{
     Block, Declaration, Expr, Function, FunctionId, Local, LocalId, LocalKind, Location, RecordId, Role,
-    Space, Spelling, Stmt, StmtKind, TemplateArgument, Type,
+    Space, Stmt, StmtKind, TemplateArgument, Type,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -175,15 +175,9 @@ impl<'a> Lowering<'a> {
             ),
         };
         let function = Function {
-            declaration: Declaration::synthetic(&name, scope, of_record.at),
             space: declared.map_or(Space::Host, |it| self.space_of(it)),
             role,
-            parameters: (0..locals.len()).map(LocalId).collect(),
-            result,
-            result_spelling: Spelling::Canonical,
-            returns_reference: false,
-            locals,
-            body: None,
+            ..Function::new(Declaration::synthetic(&name, scope, of_record.at), locals, result)
         };
         let function = self.add_function(key, function);
         self.schedule(Task::Special(function, id, special));
@@ -225,18 +219,15 @@ impl<'a> Lowering<'a> {
                 parameter.map(|ty| Local { kind: LocalKind::Variable, ..reference_local("value", ty) }),
             );
             let function = Function {
-                declaration: Declaration {
-                    mapping: Some(mapping.into()),
-                    ..Declaration::synthetic(name, Vec::new(), at)
-                },
-                space: Space::Host,
                 role: Role::Method(record),
-                parameters: (0..locals.len()).map(LocalId).collect(),
-                result,
-                result_spelling: Spelling::Canonical,
-                returns_reference: false,
-                locals,
-                body: None,
+                ..Function::new(
+                    Declaration {
+                        mapping: Some(mapping.into()),
+                        ..Declaration::synthetic(name, Vec::new(), at)
+                    },
+                    locals,
+                    result,
+                )
             };
             self.add_function(key, function)
         })

@@ -8,7 +8,7 @@ use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::CType;
 use crate::ir::{
     Block, Declaration, Expr, Function, FunctionId, LocalId, LocalKind, Location, RecordId, Role, Space,
-    Spelling, Stmt, StmtKind, Type,
+    Stmt, StmtKind, Type,
 };
 
 /// A function that chooses by an object's dynamic type.
@@ -136,19 +136,17 @@ impl<'a> Lowering<'a> {
         let mut object = reference_local("object", Type::Record(record).pointer(false));
         object.kind = LocalKind::Variable;
         Function {
-            declaration: Declaration::synthetic(
-                name,
-                [of_record.scope.clone(), vec![of_record.name.clone()]].concat(),
-                of_record.at,
-            ),
             space,
             role: Role::Static(record),
-            parameters: vec![LocalId(0)],
-            result,
-            result_spelling: Spelling::Canonical,
-            returns_reference: false,
-            locals: vec![object],
-            body: None,
+            ..Function::new(
+                Declaration::synthetic(
+                    name,
+                    [of_record.scope.clone(), vec![of_record.name.clone()]].concat(),
+                    of_record.at,
+                ),
+                vec![object],
+                result,
+            )
         }
     }
 

@@ -145,7 +145,7 @@ impl VisitMut for Rewriter<'_> {
         let ExprKind::Call(callee, _) = expr.kind else { return };
         let (ty, at) = (expr.ty.clone(), expr.at);
         if self.is_fallible.get(callee.0) == Some(&true) {
-            let template = if self.can_propagate { "$0?" } else { "$0.or_exit()" };
+            let template = if self.can_propagate { texts::PROPAGATE } else { texts::OR_EXIT };
             *expr = self.forms.call(self.program, template, vec![take(expr)], ty, at);
         } else if !self.can_propagate
             && let Some((template, arguments)) =
@@ -168,7 +168,7 @@ fn wrap_returns(
     let is_void = old == Type::Void;
     let result = match is_void {
         true => forms.ty(program, "Result<()>", None, at),
-        false => forms.ty(program, "Result<$C0>", Some(old.clone()), at),
+        false => forms.ty(program, texts::RESULT, Some(old.clone()), at),
     };
     let has_labels = any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_)));
     let ends_with_return = matches!(body.statements.last(), Some(Stmt { kind: StmtKind::Return(_), .. }));
@@ -185,7 +185,7 @@ fn wrap_returns(
                 } else {
                     let value = value.take().unwrap_or(Expr::new(ExprKind::Zero, old.clone(), at));
                     let value = value.cast(&old);
-                    forms.call(program, "Ok($typed0)", vec![value], result.clone(), at)
+                    forms.call(program, texts::OK, vec![value], result.clone(), at)
                 });
             }
             list.push(stmt);

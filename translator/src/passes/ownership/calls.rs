@@ -24,9 +24,9 @@ impl Resource {
 
     pub fn type_template(self) -> &'static str {
         match self {
-            Resource::Buffer => "Buffer<$C0>",
-            Resource::Pinned => "Pinned<$C0>",
-            Resource::Managed => "Managed<$C0>",
+            Resource::Buffer => texts::BUFFER,
+            Resource::Pinned => texts::PINNED,
+            Resource::Managed => texts::MANAGED,
             Resource::Stream => "Stream",
             Resource::Event => "Event",
         }
@@ -55,16 +55,15 @@ pub fn variable(place: &Expr) -> Option<(LocalId, Option<&Expr>)> {
 
 pub fn creation(program: &Program, stmt: &Stmt) -> Option<Creation> {
     use Resource::*;
-    const MEMORY: &str = "$Path::new($len0)";
     let (handling, call) = handled_call(program, stmt)?;
     let (name, [out, rest @ ..]) = library_call(program, call)? else { return None };
     let is_memory = name.contains("lloc");
     let flags =
         rest.get(usize::from(is_memory)).map_or(Some(0), |flags| constant::integer(program, flags))?;
     let (resource, template) = match (name, flags) {
-        ("cudaMalloc", 0) => (Buffer, MEMORY),
-        ("cudaMallocHost" | "cudaHostAlloc", 0..8) => (Pinned, MEMORY),
-        ("cudaMallocManaged", 1 | 2) => (Managed, MEMORY),
+        ("cudaMalloc", 0) => (Buffer, texts::NEW_MEMORY),
+        ("cudaMallocHost" | "cudaHostAlloc", 0..8) => (Pinned, texts::NEW_MEMORY),
+        ("cudaMallocManaged", 1 | 2) => (Managed, texts::NEW_MEMORY),
         ("cudaStreamCreate" | "cudaStreamCreateWithFlags", 0) => (Stream, "Stream::new()"),
         ("cudaStreamCreateWithFlags", 1) => (Stream, "Stream::non_blocking()"),
         ("cudaEventCreate" | "cudaEventCreateWithFlags", 0 | 1) => (Event, "Event::new()"),

@@ -74,13 +74,7 @@ impl Rewriter<'_> {
                 let byte =
                     Expr::new(ExprKind::Int(number(byte)? & 0xff, Radix::Decimal), Type::int(8, false), at);
                 let buffer = self.whole_buffer(target, bytes, at)?;
-                Some(self.fallible(
-                    "$0.fill_bytes($typed1)",
-                    vec![buffer, byte],
-                    Type::Void,
-                    (handling, true),
-                    at,
-                ))
+                Some(self.fallible(texts::FILL_BYTES, vec![buffer, byte], Type::Void, (handling, true), at))
             }
             ("cudaMemcpyToSymbol", [symbol, host, bytes, offset, direction])
             | ("cudaMemcpyFromSymbol", [host, symbol, bytes, offset, direction]) => {

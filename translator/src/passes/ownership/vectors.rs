@@ -54,7 +54,7 @@ pub fn run(
     let at = program[id].declaration.at;
     if placement.returns_vector(id) {
         let element = element_type(program, &program[id].result).clone();
-        program[id].result = forms.ty(program, "Vec<$C0>", Some(element), at);
+        program[id].result = forms.ty(program, texts::VEC, Some(element), at);
         program[id].result_spelling = Spelling::Canonical;
     }
     Vectors { program, forms, placement, id, sizes, resized, lengths: HashMap::new(), at }
@@ -124,7 +124,7 @@ impl Vectors<'_> {
                 let template = if local.is_none() { "$items0" } else { "std::mem::take(&mut $changed0)" };
                 return self.form(template, vec![other.clone()], &ty);
             }
-            Some(Contents::Empty) => return self.form("Vec::<$type0>::new()", vec![zero], &ty),
+            Some(Contents::Empty) => return self.form(texts::EMPTY_VEC, vec![zero], &ty),
             Some(Contents::Returned(..)) | None => return value.clone(),
         };
         let opening = self.brackets(local, &count, &element);
@@ -206,7 +206,7 @@ impl Vectors<'_> {
                 format!("{}.copy_from_slice(&{})", slice(target, "$changed0")?, slice(source, "$items1")?)
             }
             (TRANSFER, [Some((_, true)), Some((_, true))]) | (TRANSFER_ASYNC, [Some(_), Some(_)]) => {
-                "$0.copy_from(&$1)".into()
+                texts::COPY_FROM.into()
             }
             (TRANSFER, [Some(_), None]) => format!("$0.upload(&{})", slice(source, "$items1")?),
             (TRANSFER, [None, Some(_)]) => format!("$1.download(&mut {})", slice(target, "$changed0")?),
@@ -307,7 +307,7 @@ impl VisitMut for Vectors<'_> {
             }
             StmtKind::Let(local, Some(value))
                 if let Some((template, [count])) = mapped_call(self.program, value)
-                    && template.starts_with("$Path::new($len0)") =>
+                    && template.starts_with(texts::NEW_MEMORY) =>
             {
                 let count = count.clone();
                 self.note_length(*local, &count);

@@ -13,7 +13,7 @@ pub fn run(program: &mut Program) {
         if let Some(body) = body
             && let [Stmt { kind: StmtKind::If(query, device, Some(host)), .. }] = &mut body.statements[..]
             && matches!(query.kind, ExprKind::Call(callee, _) if is_query[callee.0])
-            && ![&device, &host].iter().any(|block| any_stmt(&block.statements, is_label))
+            && ![&device, &host].iter().any(|block| any_stmt(&block.statements, Stmt::is_label))
         {
             let first = take_first(locals, &mut device.statements, &mut host.statements);
             let last = take_last(locals, &mut device.statements, &mut host.statements);
@@ -25,10 +25,6 @@ pub fn run(program: &mut Program) {
             body.statements.extend(last);
         }
     }
-}
-
-fn is_label(stmt: &Stmt) -> bool {
-    matches!(stmt.kind, StmtKind::Label(_))
 }
 
 /// If two statements are the same, each variable that the second declares with its twin in the first.

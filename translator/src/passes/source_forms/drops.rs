@@ -319,7 +319,7 @@ fn written_out(program: &mut Program, forms: &mut Forms, owners: &BTreeSet<Recor
         |part: &Expr| matches!(part.kind, ExprKind::Zero | ExprKind::Int(0, _) | ExprKind::Float(0.0));
     match parts.first().filter(|_| parts.iter().all(is_zero)).cloned() {
         Some(first) => {
-            parts[0] = forms.pure_call(program, "$typed0", vec![first.clone()], first.ty, value.at)
+            parts[0] = forms.pure_call(program, texts::TYPED, vec![first.clone()], first.ty, value.at)
         }
         None if parts.is_empty() => {
             return forms.pure_call(program, "$Path {}", Vec::new(), value.ty, value.at);

@@ -54,15 +54,15 @@ impl Calls<'_> {
     fn text(&self, reference: &Expr) -> Option<Expr> {
         let string = referent(reference);
         let Type::Record(class) = string.ty else { return None };
-        (self.program[class].declaration.mapping.as_deref() == Some("CppString")).then(|| {
-            match &string.kind {
-                ExprKind::Temporary(value)
-                    if let Some(("CppString::new($s0)", [text])) = mapped_call(self.program, value) =>
-                {
-                    text.clone()
-                }
-                _ => string,
+        (self.program[class].declaration.mapping.as_deref() == Some(texts::CPP_STRING)).then(|| match &string
+            .kind
+        {
+            ExprKind::Temporary(value)
+                if let Some(("CppString::new($s0)", [text])) = mapped_call(self.program, value) =>
+            {
+                text.clone()
             }
+            _ => string,
         })
     }
 

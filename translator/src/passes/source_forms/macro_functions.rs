@@ -64,15 +64,10 @@ impl Outliner<'_> {
                 let mut declaration = self.program.origins.macros[position].declaration.clone();
                 declaration.name += suffix;
                 self.program.functions.push(Function {
-                    declaration,
                     space,
-                    role: Role::Free,
                     parameters,
-                    result: result.clone(),
-                    result_spelling: Spelling::Canonical,
-                    returns_reference: false,
-                    locals,
                     body: Some(without_wrapper(body)),
+                    ..Function::new(declaration, locals, result.clone())
                 });
                 let callee = FunctionId(self.program.functions.len() - 1);
                 self.effects.add(acts);

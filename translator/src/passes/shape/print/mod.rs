@@ -107,9 +107,9 @@ impl Message {
         let mut arguments = vec![format];
         for (value, notation) in self.values {
             let template = notation.map(|notation| match notation {
-                Notation::Fixed => "Fixed($0)",
-                Notation::Scientific => "Scientific($0)",
-                Notation::General => "General($0)",
+                Notation::Fixed => texts::FIXED,
+                Notation::Scientific => texts::SCIENTIFIC,
+                Notation::General => texts::GENERAL,
             });
             arguments.push(match template {
                 Some(template) => forms.pure_call(program, template, vec![value], Type::F64, at),

@@ -50,7 +50,7 @@ fn is_characters(ty: &Type) -> bool {
 /// Whether a type is `std::string`, or a reference that only reads one.
 fn is_object(program: &Program, ty: &Type) -> bool {
     let ty = ty.as_pointer().filter(|pointer| pointer.is_const).map_or(ty, |pointer| &pointer.pointee);
-    matches!(ty, Type::Record(record) if program[*record].declaration.mapping.as_deref() == Some("CppString"))
+    matches!(ty, Type::Record(record) if program[*record].declaration.mapping.as_deref() == Some(texts::CPP_STRING))
 }
 
 fn is_text(program: &Program, ty: &Type) -> bool {

@@ -108,7 +108,7 @@ impl VisitMut for Normal<'_, '_> {
             ExprKind::SizeOf(ty, size) => (*ty, *size) = (merger.substituted(ty, binding), 0),
             // An integer is never a NaN, which is all that `Fixed` is there for.
             ExprKind::Call(callee, arguments)
-                if merger.program[*callee].declaration.mapping.as_deref() == Some("Fixed($0)")
+                if merger.program[*callee].declaration.mapping.as_deref() == Some(texts::FIXED)
                     && matches!(&arguments[0].kind, ExprKind::Cast(inner) if matches!(inner.ty, Type::Int(_))) =>
             {
                 *expr = take(&mut arguments[0])

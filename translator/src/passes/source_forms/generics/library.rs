@@ -4,6 +4,7 @@ use super::typing::{Typing, is_flexible};
 use super::{Bound, Merger, Parameter};
 use crate::ir::query::without_pointer_casts;
 use crate::ir::*;
+use crate::passes::ownership::{EACH_VALUE, POINTER, heap};
 
 /// The methods of `FloatMethods` that mappings call.
 const FLOAT_METHODS: &str = "sqrt exp exp2 exp_m1 ln ln_1p log2 log10 sin cos tan asin acos atan sinh cosh tanh floor \
@@ -14,26 +15,26 @@ const REAL_FUNCTIONS: &str =
     "acosh asinh atanh cbrt erf erfc erfinv lgamma tgamma fdim fmod rsqrt normcdf sincos";
 
 /// Library types that hold any `Storable`.
-const HOLDERS: [&str; 5] = ["Buffer<$C0>", "Pinned<$C0>", "Managed<$C0>", "Vec<$C0>", "Result<$C0>"];
+const HOLDERS: [&str; 5] = [texts::BUFFER, texts::PINNED, texts::MANAGED, texts::VEC, texts::RESULT];
 
 /// Placeholders that only stand in forms which move elements around.
 const ELEMENT_PLACEHOLDERS: [&str; 7] = ["to", "from", "items", "changed", "Path", "work", "enqueue"];
 
 /// Other forms that do.
 const MOVING_FORMS: [&str; 13] = [
-    "$0?",
-    "$0.or_exit()",
-    "$0.ptr_mut()",
+    texts::PROPAGATE,
+    texts::OR_EXIT,
+    POINTER,
     "drop($0)",
-    "$0.copy_from(&$1)",
-    "std::mem::swap($out0, $out1)",
-    "Ok($typed0)",
+    texts::COPY_FROM,
+    heap::SWAP,
+    texts::OK,
     "vec![$suffixed0; $len1]",
     "[$suffixed0; $len1]",
-    "Vec::<$type0>::new()",
-    "$0.fill_bytes($typed1)",
-    "/* each */ $0",
-    "$typed0",
+    texts::EMPTY_VEC,
+    texts::FILL_BYTES,
+    EACH_VALUE,
+    texts::TYPED,
 ];
 
 /// What a function on numbers asks of their type, and the position of the one argument that has it;
@@ -67,7 +68,7 @@ fn number_function(mapping: &str) -> Option<(&'static [Bound], Option<usize>)> {
 
 /// Whether a form prints its arguments, which gives the same text for an `f32` as for its `f64`.
 pub fn prints_floats(mapping: &str) -> bool {
-    mapping::has(mapping, &["format"]) || ["Fixed($0)", "Scientific($0)", "General($0)"].contains(&mapping)
+    mapping::has(mapping, &["format"]) || [texts::FIXED, texts::SCIENTIFIC, texts::GENERAL].contains(&mapping)
 }
 
 impl Merger<'_> {
@@ -96,7 +97,7 @@ impl Merger<'_> {
                 for (position, argument) in self.arguments_of(*id).iter().enumerate() {
                     let bounds: Vec<Bound> = match self.program[*id].declaration.mapping.as_deref() {
                         None => taking[position].bounds.iter().copied().collect(),
-                        Some("Vector<$C0>") => vec![Bound::Object],
+                        Some(texts::VECTOR) => vec![Bound::Object],
                         Some(mapping) => HOLDERS.contains(&mapping).then(|| vec![Bound::Storable])?,
                     };
                     if let TemplateArgument::Type(ty) = argument {
@@ -162,7 +163,7 @@ impl Typing<'_, '_> {
             || MOVING_FORMS.contains(&&*mapping)
             || MOVING_FORMS.contains(&mapping.trim_end_matches('?'));
         let is_vector = |record: RecordId| {
-            self.merger.program[record].declaration.mapping.as_deref() == Some("Vector<$C0>")
+            self.merger.program[record].declaration.mapping.as_deref() == Some(texts::VECTOR)
         };
         let function = if role.record().is_some_and(is_vector) {
             self.vector_member(id, arguments, hint)
@@ -281,8 +282,10 @@ impl Typing<'_, '_> {
                 _ => {}
             }
         }
-        let passed_on =
-            arguments.first().filter(|_| matches!(mapping, "$0?" | "$0.or_exit()")).map(|it| &it.ty);
+        let passed_on = arguments
+            .first()
+            .filter(|_| matches!(mapping, texts::PROPAGATE | texts::OR_EXIT))
+            .map(|it| &it.ty);
         function.result = match (passed_on.or(hint), element.as_ref().zip(concrete.as_ref())) {
             _ if mapping.contains(".len()") || mapping.contains(".is_empty()") => result,
             (Some(ty), _) if self.concrete(ty) == result => ty.clone(),

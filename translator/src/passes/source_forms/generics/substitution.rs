@@ -35,17 +35,10 @@ impl Merger<'_> {
         let id = known.map(|(id, _)| *id).unwrap_or_else(|| {
             let at = Location { file: FileId(0), line: 0, column: 0 };
             let declaration = Declaration::synthetic(&parameter.name, Vec::new(), at);
-            let id = self.add_record(Record {
-                declaration: Declaration { mapping: Some(parameter.name.clone()), ..declaration },
-                is_union: false,
-                fields: Vec::new(),
-                size: 8,
-                align: 8,
-                default_constructor: None,
-                copy_constructor: None,
-                move_constructor: None,
-                destructor: None,
-            });
+            let id = self.add_record(Record::opaque(Declaration {
+                mapping: Some(parameter.name.clone()),
+                ..declaration
+            }));
             self.generics.type_parameters.insert(id, parameter.name.clone());
             id
         });
