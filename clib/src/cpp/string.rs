@@ -15,9 +15,22 @@ use crate::Object;
 use crate::c::long_double::LongDouble;
 use crate::c::numeral::{Real, Whole, slice};
 use crate::cpp::PointsTo;
-use crate::support::{load_bytes, store_bytes};
+use crate::support::{load_bytes, store_bytes, store_text};
 
 const NOT_FOUND: u64 = u64::MAX;
+
+/// As many characters as libstdc++ keeps within the object.
+const LEAST_CAPACITY: u64 = 15;
+
+/// Lends a `char` as text without allocating.
+static EVERY_BYTE: [u8; 256] = {
+    let (mut bytes, mut byte) = ([0; 256], 0);
+    while byte < bytes.len() {
+        bytes[byte] = byte as u8;
+        byte += 1;
+    }
+    bytes
+};
 
 /// `std::string`.
 #[derive(Clone, Copy, Debug, Device)]
@@ -44,15 +57,16 @@ impl Characters for CppString {
         load_bytes(self.bytes.data, self.bytes.len.saturating_sub(1)).into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn in_place(&self) -> Option<&[Cell<u8>]> {
         self.bytes.data.cast::<u8>().cells(self.bytes.len.saturating_sub(1) as usize).ok()
     }
 }
 
 impl Characters for i8 {
+    #[inline]
     fn characters(&self) -> Cow<'_, [u8]> {
-        vec![*self as u8].into()
+        EVERY_BYTE[usize::from(*self as u8)..][..1].into()
     }
 }
 
@@ -89,8 +103,18 @@ pub fn characters(start: Ptr<i8>, count: u64) -> Vec<u8> {
 impl CppString {
     /// A string of these characters.
     pub fn new(text: impl Characters) -> Self {
-        let string = Local::<CppString>::zeroed();
-        string.ptr().append(text).read()
+        Self::of_bytes(&text.characters())
+    }
+
+    fn of_bytes(characters: &[u8]) -> Self {
+        let count = characters.len() as u64;
+        if count == 0 {
+            return zeroed();
+        }
+        let mut bytes = Vector::with_capacity(count.max(LEAST_CAPACITY) + 1);
+        store_text(bytes.data, characters);
+        bytes.len = count + 1;
+        CppString { bytes }
     }
 
     /// `string(count, character)`.
@@ -144,7 +168,7 @@ impl<A: Access> CppStringCell<A> {
 
     /// `capacity()`.
     pub fn capacity(&self) -> u64 {
-        self.bytes.capacity().saturating_sub(1).max(15)
+        self.bytes.capacity().saturating_sub(1).max(LEAST_CAPACITY)
     }
 
     /// `empty()`.
@@ -255,15 +279,11 @@ impl CppStringCell {
     fn splice(&self, start: u64, count: u64, replacement: &[u8]) {
         let count = self.available(start, count, "replace");
         if self.bytes.is_empty() {
-            // As much as libstdc++ keeps within the object.
-            self.bytes.reserve((replacement.len() as u64).max(15) + 1);
+            self.bytes.reserve((replacement.len() as u64).max(LEAST_CAPACITY) + 1);
             self.bytes.push_back(0);
         }
-        if start == self.len()
-            && let [character] = replacement
-        {
-            self.bytes.back().write(*character as i8);
-            return self.bytes.push_back(0);
+        if start == self.len() {
+            return store_text(self.bytes.grow(replacement.len() as u64) - 1, replacement);
         }
         self.bytes.erase_range(self.c_str() + start, self.c_str() + start + count);
         store_bytes(self.bytes.open_gap(start, replacement.len() as u64), replacement);

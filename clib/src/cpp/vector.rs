@@ -176,7 +176,7 @@ impl<T: Object> VectorCell<T> {
 
     /// Adds `count` places at the end for the caller to fill, and points to the first.
     #[track_caller]
-    fn grow(&self, count: u64) -> PtrMut<T> {
+    pub(super) fn grow(&self, count: u64) -> PtrMut<T> {
         let len = self.len();
         if count > self.capacity() - len {
             self.reallocate(len.saturating_add(len.max(count)), "vector::_M_default_append");

@@ -117,7 +117,7 @@ impl Block {
 
     /// Names what [`RawPtr::owner`] gives for pointers into this block.
     pub fn set_owner(&self, owner: Weak<dyn Any + Send + Sync>) {
-        *self.slot.owner.lock().unwrap_or_else(PoisonError::into_inner) = Some(owner);
+        *self.slot.owner().lock().unwrap_or_else(PoisonError::into_inner) = Some(owner);
     }
 
     /// Makes every pointer to it stale, but keeps its bytes from being reused until it is dropped.

@@ -3,7 +3,6 @@
 //! A stale pointer can race with the free that invalidates it. Because these bytes are only ever
 //! reused as cells, such an access can touch nothing that Rust has assumptions about.
 
-use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::bulk::fill_at;
@@ -15,13 +14,13 @@ const LARGE: usize = 1 << 20;
 const MAX_ALIGN: usize = 256;
 
 struct Heap {
-    /// The addresses of free chunks, by capacity.
-    free: BTreeMap<usize, Vec<usize>>,
+    /// The addresses of free chunks, by [`class`].
+    free: [Vec<usize>; 4 * usize::BITS as usize],
     /// The unused rest of the newest run of pages for small chunks.
     rest: std::ops::Range<usize>,
 }
 
-static HEAP: Mutex<Heap> = Mutex::new(Heap { free: BTreeMap::new(), rest: 0..0 });
+static HEAP: Mutex<Heap> = Mutex::new(Heap { free: [const { Vec::new() }; _], rest: 0..0 });
 
 /// The size class of a length: a power of two up to 512, and then up to four steps between those.
 pub(super) fn capacity(len: usize) -> usize {
@@ -29,11 +28,17 @@ pub(super) fn capacity(len: usize) -> usize {
     if power <= MAX_ALIGN { power } else { len.next_multiple_of((power / 8).max(MAX_ALIGN)) }
 }
 
+/// A number for each capacity: its highest bit, and the two below that.
+fn class(capacity: usize) -> usize {
+    let exponent = capacity.ilog2() as usize;
+    4 * exponent + (capacity >> (exponent - 2) & 3)
+}
+
 /// The address of `len` zeroed bytes, or none when the system has no more.
 pub(super) fn allocate(len: usize) -> Option<usize> {
     let capacity = capacity(len);
     let mut heap = HEAP.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(address) = heap.free.get_mut(&capacity).and_then(Vec::pop) {
+    if let Some(address) = heap.free[class(capacity)].pop() {
         drop(heap);
         if capacity < LARGE || !pages::RELEASED_PAGES_ARE_ZERO {
             // SAFETY: the chunk is heap memory of at least `len` bytes.
@@ -59,7 +64,7 @@ pub(super) fn release(address: usize, len: usize) {
     if capacity >= LARGE {
         pages::release(address, capacity);
     }
-    HEAP.lock().unwrap_or_else(PoisonError::into_inner).free.entry(capacity).or_default().push(address);
+    HEAP.lock().unwrap_or_else(PoisonError::into_inner).free[class(capacity)].push(address);
 }
 
 #[cfg(target_os = "linux")]

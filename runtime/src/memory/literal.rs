@@ -1,5 +1,6 @@
 //! String literals that pointers can point to.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::{PoisonError, RwLock};
 
@@ -7,9 +8,25 @@ use super::{Block, Ptr, PtrMut, Space};
 
 static LITERALS: RwLock<BTreeMap<&'static [u8], Ptr<i8>>> = RwLock::new(BTreeMap::new());
 
+type Interned = (&'static [u8], Ptr<i8>);
+
+thread_local! {
+    /// Loops name the same few literals, and need neither the lock nor the search.
+    static RECENT: [Cell<Option<Interned>>; 31] = const { [const { Cell::new(None) }; _] };
+}
+
 /// A pointer to a copy of a literal with a zero after it: C's `"..."`.
 pub fn text(literal: &'static (impl AsRef<[u8]> + ?Sized)) -> Ptr<i8> {
-    intern(literal.as_ref())
+    let bytes = literal.as_ref();
+    RECENT.with(|recent| {
+        let recent = &recent[bytes.as_ptr().addr() % recent.len()];
+        if let Some((_, pointer)) = recent.get().filter(|(known, _)| std::ptr::eq(*known, bytes)) {
+            return pointer;
+        }
+        let pointer = intern(bytes);
+        recent.set(Some((bytes, pointer)));
+        pointer
+    })
 }
 
 fn intern(bytes: &'static [u8]) -> Ptr<i8> {

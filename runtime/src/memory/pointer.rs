@@ -101,6 +101,7 @@ impl<T: Storable, A: Access> Pointer<T, A> {
     }
 
     /// The `count` cells from here, if they are all in reach.
+    #[inline]
     pub fn cells(self, count: usize) -> Result<&'static [T::Cell<A>], Fault> {
         self.raw.cells(count)
     }

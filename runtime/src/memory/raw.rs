@@ -52,21 +52,17 @@ impl RawPtr {
         offset: 0,
     };
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn resolve(slot: &'static Slot, offset: i64) -> RawPtr {
-        let Some(Entry { generation, base, len, space }) = slot.entry() else {
-            return RawPtr { slot, offset, ..RawPtr::NULL };
-        };
-        let is_reachable = if in_kernel() { space != Space::Host } else { space.host_can_access() };
-        let reach = if is_reachable && base != 0 { len } else { 0 };
+        let (generation, base, reach) = slot.glimpse(in_kernel());
         RawPtr { slot, generation, tenure: Tenure::Unknown, base, reach, offset }
     }
 
     /// The pointer with this address, as the calling code may use it. Any number will do.
-    #[inline]
+    #[inline(always)]
     pub fn from_address(address: u64) -> RawPtr {
         match slots::find(address) {
-            Some(slot) => RawPtr::resolve(slot, address.wrapping_sub(slot.origin) as i64),
+            Some((slot, offset)) => RawPtr::resolve(slot, offset),
             None => RawPtr { offset: address as i64, ..RawPtr::NULL },
         }
     }
@@ -130,7 +126,7 @@ impl RawPtr {
 
     /// What [`Block::set_owner`](super::Block::set_owner) named, if it and the allocation are alive.
     pub fn owner(self) -> Option<Arc<dyn Any + Send + Sync>> {
-        let owner = self.slot().owner.lock().unwrap_or_else(PoisonError::into_inner).as_ref()?.upgrade();
+        let owner = self.slot().owner().lock().unwrap_or_else(PoisonError::into_inner).as_ref()?.upgrade();
         owner.filter(|_| self.entry().is_ok())
     }
 
@@ -204,8 +200,8 @@ impl RawPtr {
 
     fn change_space(self, from: Space, to: Space) -> Result<usize, Fault> {
         let entry = self.entry()?;
-        let changed = self.slot().space.compare_exchange(from as u8, to as u8, Relaxed, Relaxed);
-        changed.map(|_| entry.len).map_err(|_| Fault::WrongSpace(entry.space))
+        let is_moved = entry.space == from && self.slot().move_to(entry, to);
+        if is_moved { Ok(entry.len) } else { Err(Fault::WrongSpace(entry.space)) }
     }
 
     /// The host address of `len` bytes from here, if the holder may touch them all. They stay mapped
@@ -291,12 +287,15 @@ impl RawPtr {
     }
 
     /// The `count` cells from here, if the holder may touch them all.
+    #[inline]
     pub fn cells<C: MemoryCell>(self, count: usize) -> Result<&'static [C], Fault> {
         if count == 0 {
             return Ok(&[]);
         }
         let len = size_of::<C>().saturating_mul(count);
-        let address = self.locate(len, align_of::<C>()).ok_or_else(|| self.explain(len, size_of::<C>()))?;
+        let Some(address) = self.locate(len, align_of::<C>()) else {
+            return Err(explain(self.slot(), self.generation, self.reach, self.offset, len, size_of::<C>()));
+        };
         // SAFETY: as in `cell`, for each of them.
         Ok(unsafe { std::slice::from_raw_parts(ptr::with_exposed_provenance(address), count) })
     }
@@ -339,8 +338,20 @@ impl RawPtr {
 #[inline(never)]
 #[track_caller]
 fn refuse(slot: &'static Slot, generation: u32, reach: usize, offset: i64, index: i64, len: usize) -> ! {
-    let offset = offset.saturating_add(index.saturating_mul(len as i64));
-    fault(RawPtr { slot, generation, reach, offset, ..RawPtr::NULL }.explain(len, len))
+    fault(explain(slot, generation, reach, offset.saturating_add(index.saturating_mul(len as i64)), len, len))
+}
+
+#[cold]
+#[inline(never)]
+fn explain(
+    slot: &'static Slot,
+    generation: u32,
+    reach: usize,
+    offset: i64,
+    len: usize,
+    element: usize,
+) -> Fault {
+    RawPtr { slot, generation, reach, offset, ..RawPtr::NULL }.explain(len, element)
 }
 
 impl std::fmt::Debug for RawPtr {

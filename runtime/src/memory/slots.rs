@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU8, AtomicU32, AtomicUsize, fence};
+use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, fence};
 use std::sync::{Mutex, OnceLock, PoisonError, Weak};
 
 use super::Space;
@@ -25,6 +25,8 @@ const FIRST_HOST_SLOT: u32 = 1 << 20;
 /// A free slot waits behind this many others, so that a stale stored pointer is seen as stale.
 const QUARANTINE: usize = 1024;
 
+/// Half a cache line: each pointer that is loaded from memory reads its slot.
+#[repr(align(32))]
 pub(super) struct Slot {
     /// The address of offset 0.
     pub origin: u64,
@@ -32,10 +34,8 @@ pub(super) struct Slot {
     pub generation: AtomicU32,
     /// The generation that has been left for `Block::reclaim` to take, or 0.
     pub leaked: AtomicU32,
-    pub space: AtomicU8,
     base: AtomicUsize,
-    len: AtomicUsize,
-    pub owner: Mutex<Option<Weak<dyn Any + Send + Sync>>>,
+    extent: AtomicU64,
 }
 
 /// A consistent view of a published slot.
@@ -47,6 +47,28 @@ pub(super) struct Entry {
     pub space: Space,
 }
 
+/// A length above a byte that holds the space, and a bit each for whether the host and kernels reach it.
+#[derive(Clone, Copy)]
+struct Extent(u64);
+
+impl Extent {
+    #[inline]
+    fn new(base: usize, len: usize, space: Space) -> Extent {
+        let reach = u64::from(space.host_can_access()) | u64::from(space != Space::Host) << 1;
+        Extent((len as u64) << 8 | (space as u64) << 2 | if base == 0 { 0 } else { reach })
+    }
+
+    #[inline]
+    fn len(self) -> usize {
+        (self.0 >> 8) as usize
+    }
+
+    #[inline]
+    fn space(self) -> Space {
+        Space::ALL[usize::from(self.0 as u8 >> 2)]
+    }
+}
+
 /// The slot of null and of other addresses that name nothing.
 pub(super) static NOWHERE: Slot = Slot::new(0);
 
@@ -56,10 +78,8 @@ impl Slot {
             origin,
             generation: AtomicU32::new(0),
             leaked: AtomicU32::new(0),
-            space: AtomicU8::new(0),
             base: AtomicUsize::new(0),
-            len: AtomicUsize::new(0),
-            owner: Mutex::new(None),
+            extent: AtomicU64::new(0),
         }
     }
 
@@ -72,8 +92,7 @@ impl Slot {
     pub fn publish(&self, base: usize, len: usize, space: Space) -> u32 {
         fence(Release);
         self.base.store(base, Relaxed);
-        self.len.store(len, Relaxed);
-        self.space.store(space as u8, Relaxed);
+        self.extent.store(Extent::new(base, len, space).0, Relaxed);
         let generation = self.generation.load(Relaxed) | 1;
         self.generation.store(generation, Release);
         generation
@@ -84,29 +103,73 @@ impl Slot {
         self.generation.store(generation.wrapping_add(1), Release);
     }
 
+    /// Moves an allocation to another space. False if the slot has changed since `entry`.
+    pub fn move_to(&self, entry: Entry, space: Space) -> bool {
+        let [old, new] = [entry.space, space].map(|space| Extent::new(entry.base, entry.len, space).0);
+        self.extent.compare_exchange(old, new, Relaxed, Relaxed).is_ok()
+    }
+
+    #[inline(always)]
+    fn read(&self) -> (u32, usize, Extent) {
+        let generation = self.generation.load(Acquire);
+        let (base, extent) = (self.base.load(Relaxed), Extent(self.extent.load(Relaxed)));
+        fence(Acquire);
+        (generation, base, extent)
+    }
+
     #[inline]
     pub fn entry(&self) -> Option<Entry> {
-        let generation = self.generation.load(Acquire);
-        let (base, len, space) = (self.base.load(Relaxed), self.len.load(Relaxed), self.space.load(Relaxed));
-        fence(Acquire);
+        let (generation, base, extent) = self.read();
         (generation % 2 == 1 && self.generation.load(Relaxed) == generation).then(|| Entry {
             generation,
             base,
-            len,
-            space: Space::ALL[usize::from(space)],
+            len: extent.len(),
+            space: extent.space(),
         })
+    }
+
+    /// A generation, the base, and how many bytes the host or a kernel may touch.
+    ///
+    /// The last two hold only once the generation is seen to be still the slot's, which every access tests:
+    /// that closes the sequence lock. An unpublished slot gives the generation that has ended.
+    #[inline(always)]
+    pub fn glimpse(&self, in_kernel: bool) -> (u32, usize, usize) {
+        let (generation, base, extent) = self.read();
+        let is_reachable = extent.0 >> u32::from(in_kernel) & 1 == 1;
+        (generation.wrapping_sub(1) | 1, base, if is_reachable { extent.len() } else { 0 })
+    }
+
+    /// Where the owner of its allocation is named.
+    pub fn owner(&self) -> &'static Owner {
+        let page = &OWNERS[(self.index() / PAGE) as usize];
+        &page.get_or_init(|| (0..PAGE).map(|_| Owner::default()).collect())[(self.index() % PAGE) as usize]
     }
 }
 
-static PAGES: [OnceLock<Box<[Slot]>>; (END / PAGE) as usize] =
-    [const { OnceLock::new() }; (END / PAGE) as usize];
+type Page = [Slot; PAGE as usize];
+type Owner = Mutex<Option<Weak<dyn Any + Send + Sync>>>;
 
-/// The slot that an address names, if it was ever near one in use.
-#[inline]
-pub(super) fn find(address: u64) -> Option<&'static Slot> {
+const PAGE_COUNT: usize = 1 << (64 - OFFSET_BITS - PAGE.ilog2());
+
+/// Null, or a leaked page.
+static PAGES: [AtomicPtr<Page>; PAGE_COUNT] = [const { AtomicPtr::new(std::ptr::null_mut()) }; _];
+
+/// Apart from the slots, since few allocations have one.
+static OWNERS: [OnceLock<Box<[Owner]>>; PAGE_COUNT] = [const { OnceLock::new() }; _];
+
+#[inline(always)]
+fn at(index: u32) -> Option<&'static Slot> {
+    // SAFETY: `acquire` alone stores pages, complete and never to be freed.
+    let page = unsafe { PAGES[(index / PAGE) as usize].load(Acquire).as_ref() }?;
+    Some(&page[(index % PAGE) as usize])
+}
+
+/// The slot that an address names and its offset there, if the slot was ever near one in use.
+#[inline(always)]
+pub(super) fn find(address: u64) -> Option<(&'static Slot, i64)> {
     let index = (address >> OFFSET_BITS) as u32;
-    let page = PAGES.get((index / PAGE) as usize)?.get()?;
-    page.get((index % PAGE) as usize).filter(|_| index != 0)
+    let offset = (address % (1 << OFFSET_BITS)).wrapping_sub(OFFSET_BIAS) as i64;
+    Some((if index == 0 { None } else { at(index) }?, offset))
 }
 
 struct Pool {
@@ -125,18 +188,22 @@ pub(super) fn acquire(space: Space) -> Option<&'static Slot> {
         return pool.free.pop_front();
     }
     let index = pool.unused.next()?;
-    let first = index - index % PAGE;
-    let page = PAGES[(index / PAGE) as usize].get_or_init(|| {
-        (first..first + PAGE)
-            .map(|index| Slot::new((u64::from(index) << OFFSET_BITS) + OFFSET_BIAS))
-            .collect()
-    });
-    Some(&page[(index - first) as usize])
+    at(index).or_else(|| {
+        let first = index - index % PAGE;
+        let slots =
+            (first..first + PAGE).map(|index| Slot::new((u64::from(index) << OFFSET_BITS) + OFFSET_BIAS));
+        let page: Box<Page> = slots.collect::<Box<[Slot]>>().try_into().ok()?;
+        // A page belongs to one pool, whose lock is held.
+        PAGES[(index / PAGE) as usize].store(Box::into_raw(page), Release);
+        at(index)
+    })
 }
 
 /// Takes back an unpublished slot.
 pub(super) fn release(slot: &'static Slot) {
-    *slot.owner.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    if OWNERS[(slot.index() / PAGE) as usize].get().is_some() {
+        *slot.owner().lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
     let pool = if slot.index() < FIRST_HOST_SLOT { &DEVICE_POOL } else { &HOST_POOL };
     pool.lock().unwrap_or_else(PoisonError::into_inner).free.push_back(slot);
 }

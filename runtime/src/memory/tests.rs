@@ -97,3 +97,27 @@ fn a_block_is_aligned_for_whatever_fits_in_it() {
         assert!(block.ptr().host_range(1).unwrap().is_multiple_of(align), "{block:?}");
     }
 }
+
+#[test]
+fn a_pointer_loaded_while_its_slot_is_empty_never_reaches_the_next_allocation() {
+    let first = Local::new(1_u32);
+    let address = first.ptr().address();
+    drop(first);
+    let stale = PtrMut::<u32>::from_address(address);
+    let second = Local::new(2_u32);
+    assert_eq!(second.ptr().address(), address, "the thread's spare block is reused");
+    assert_eq!(fault_of(|| stale.read()), Fault::Freed);
+}
+
+#[test]
+fn a_freed_chunk_is_only_reused_for_its_own_size() {
+    let lengths = (0..600).chain((1..200).map(|step| step * 97));
+    for len in lengths.clone() {
+        drop(Block::zeroed(len, Space::Host));
+    }
+    let blocks: Vec<Block> = lengths.map(|len| Block::zeroed(len, Space::Host).unwrap()).collect();
+    let mut ranges: Vec<_> =
+        blocks.iter().map(|it| (it.ptr().host_range(it.len()).unwrap(), it.len())).collect();
+    ranges.sort();
+    assert!(ranges.windows(2).all(|pair| pair[0].0 + pair[0].1 <= pair[1].0));
+}
