@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError, Weak};
 
 use super::bulk::fill_at;
-use super::slots::{self, OFFSET_BIAS, Slot};
+use super::slots::{self, OFFSET_BIAS, ROOM_BYTES, Slot};
 use super::{Fault, RawPtr, Space, heap};
 
 /// The largest allocation that an address can span.
@@ -66,11 +66,17 @@ pub(super) fn set_device_slot(index: u32, slot: Option<DeviceSlot>) {
 impl Block {
     /// Zeroed bytes in the host's memory, whatever space they stand for; none when there is no room.
     pub fn zeroed(len: usize, space: Space) -> Option<Block> {
+        if len <= ROOM_BYTES && !space.device_can_access() {
+            let slot = slots::acquire(space)?;
+            slot.clear_room();
+            return Some(Block::publish(slot, slot.room(), len, space, true));
+        }
         let base = (len <= MAX_BLOCK_BYTES).then(|| heap::allocate(len))??;
-        Block::register(base, len, space, true).or_else(|| {
+        let Some(slot) = slots::acquire(space) else {
             heap::release(base, len);
-            None
-        })
+            return None;
+        };
+        Some(Block::publish(slot, base, len, space, true))
     }
 
     /// Memory that a GPU driver allocated; none when no slot is free.
@@ -86,17 +92,17 @@ impl Block {
         len: usize,
         space: Space,
     ) -> Option<Block> {
-        let block = (len <= MAX_BLOCK_BYTES).then(|| Block::register(host_address, len, space, false))??;
+        let slot = (len <= MAX_BLOCK_BYTES).then(|| slots::acquire(space))??;
+        let block = Block::publish(slot, host_address, len, space, false);
         let index = block.slot.index();
         set_device_slot(index, Some(DeviceSlot { index, device_address, len: len as u64 }));
         block.is_on_gpu.store(true, Relaxed);
         Some(block)
     }
 
-    fn register(base: usize, len: usize, space: Space, is_from_heap: bool) -> Option<Block> {
-        let slot = slots::acquire(space)?;
+    fn publish(slot: &'static Slot, base: usize, len: usize, space: Space, is_from_heap: bool) -> Block {
         let generation = slot.publish(base, len, space);
-        Some(Block { slot, generation, base, len, is_from_heap, is_on_gpu: AtomicBool::new(false) })
+        Block { slot, generation, base, len, is_from_heap, is_on_gpu: AtomicBool::new(false) }
     }
 
     /// A pointer to its first byte, as the calling code may use it.
@@ -156,7 +162,7 @@ impl Block {
     #[inline]
     pub(super) fn renew(&mut self, len: usize, space: Space) {
         assert!(self.is_from_heap && heap::capacity(len) == heap::capacity(self.len));
-        // SAFETY: the chunk is heap memory with room for `len` bytes, as just checked.
+        // SAFETY: the bytes are cells, with room for `len` bytes, as just checked.
         unsafe { fill_at(self.base, 0, len) };
         self.len = len;
         self.generation = self.slot.publish(self.base, len, space);
@@ -166,7 +172,7 @@ impl Block {
 impl Drop for Block {
     fn drop(&mut self) {
         self.unpublish();
-        if self.is_from_heap {
+        if self.is_from_heap && self.base != self.slot.room() {
             heap::release(self.base, self.len);
         }
         slots::release(self.slot);

@@ -78,7 +78,14 @@ mod pages {
             (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
         // SAFETY: an anonymous mapping at an address of the system's choice disturbs nothing.
         let address = unsafe { libc::mmap(ptr::null_mut(), len, protection, flags, -1, 0) };
-        (address != libc::MAP_FAILED).then(|| address.expose_provenance())
+        if address == libc::MAP_FAILED {
+            return None;
+        }
+        if len > 4 * super::LARGE {
+            // SAFETY: advice on the new mapping changes no byte. It saves faults and TLB misses where it is taken.
+            unsafe { libc::madvise(address, len, libc::MADV_HUGEPAGE) };
+        }
+        Some(address.expose_provenance())
     }
 
     pub fn release(address: usize, len: usize) {

@@ -25,9 +25,14 @@ const FIRST_HOST_SLOT: u32 = 1 << 20;
 /// A free slot waits behind this many others, so that a stale stored pointer is seen as stale.
 const QUARANTINE: usize = 1024;
 
-/// Half a cache line: each pointer that is loaded from memory reads its slot.
-#[repr(align(32))]
+/// An allocation of the host's of up to this many bytes lies within its slot.
+pub(super) const ROOM_BYTES: usize = 32;
+
+/// One cache line. Each pointer that is loaded from memory reads its slot, so following one to a small
+/// node takes one miss rather than two.
+#[repr(C, align(64))]
 pub(super) struct Slot {
+    room: [AtomicU64; ROOM_BYTES / 8],
     /// The address of offset 0.
     pub origin: u64,
     /// Odd while an allocation is published here.
@@ -75,6 +80,7 @@ pub(super) static NOWHERE: Slot = Slot::new(0);
 impl Slot {
     const fn new(origin: u64) -> Slot {
         Slot {
+            room: [const { AtomicU64::new(0) }; _],
             origin,
             generation: AtomicU32::new(0),
             leaked: AtomicU32::new(0),
@@ -85,6 +91,18 @@ impl Slot {
 
     pub fn index(&self) -> u32 {
         (self.origin >> OFFSET_BITS) as u32
+    }
+
+    /// The address of its own [`ROOM_BYTES`], which are only ever cells.
+    #[inline]
+    pub fn room(&self) -> usize {
+        self.room.as_ptr().expose_provenance()
+    }
+
+    /// Zeroes those.
+    #[inline]
+    pub fn clear_room(&self) {
+        self.room.iter().for_each(|word| word.store(0, Relaxed));
     }
 
     /// Only the block that holds the slot writes it, so this is one side of a sequence lock.
