@@ -172,7 +172,9 @@ impl Module<'_> {
         let holder = match global.storage {
             Storage::Value => {
                 let value = value.map(|(value, _)| value);
-                return quote!(#visibility const #name: #ty = #value;);
+                let keyword =
+                    if self.program.static_tables.contains(&id) { quote!(static) } else { quote!(const) };
+                return quote!(#visibility #keyword #name: #ty = #value;);
             }
             Storage::Shared | Storage::DynamicShared => {
                 return quote!(#[device] #visibility fn #name() -> PtrMut<#ty> { let variable: Shared<#ty> = shared(); variable.ptr() });

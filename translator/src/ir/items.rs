@@ -55,6 +55,8 @@ pub struct Program {
     pub braced_constructions: HashSet<Location>,
     /// The macro that is used at each place where a statement of the program's own comes from one.
     pub macro_uses: HashMap<Location, String>,
+    /// The large tables that only the host reads: constants that are to stay in one place.
+    pub static_tables: HashSet<GlobalId>,
     /// What its macros and templates looked like.
     pub origins: Origins,
     /// `main`; none for a library.

@@ -12,7 +12,7 @@ use crate::ir::walk::{EachExpr, RewriteExprs, Visit, VisitMut, any_expr, rewrite
 use crate::ir::*;
 
 /// Larger constant tables go to memory: Rust would copy a `const` to the stack for each lookup.
-const LARGEST_CONST_TABLE: u64 = 256;
+pub const LARGEST_CONST_TABLE: u64 = 256;
 
 pub fn run(program: &mut Program) {
     inline_computed_constants(program);
@@ -33,7 +33,8 @@ pub fn needs_startup_initializer(global: &Global) -> bool {
         && matches!(&global.initializer, Some(Expr { kind: ExprKind::Call(..), .. }))
 }
 
-fn is_plain(program: &Program, value: &Expr) -> bool {
+/// Whether a value can be written as a Rust constant.
+pub fn is_plain(program: &Program, value: &Expr) -> bool {
     let is_union = |part: &Expr| matches!(part.ty, Type::Record(record) if program[record].is_union);
     is_const(program, value) && !any_expr(value, is_union)
 }

@@ -25,6 +25,7 @@ mod sequence;
 pub mod shape;
 pub mod source_forms;
 mod statement_macros;
+mod statics;
 mod tidy;
 mod unions;
 mod unused;
@@ -74,6 +75,7 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     sequence::run(program, &effects);
     tidy::run(program);
     diagnostics.extend(jumps::run(program));
+    statics::run(program, &mut forms);
     late_declarations::run(program);
     ownership::run(program, &mut forms, errors);
     source_forms::shape_classes(program);

@@ -20,6 +20,11 @@ fn host_arrays() {
 }
 
 #[test]
+fn global_variables() {
+    insta::assert_snapshot!(port_of(&program("language/global_variables/main.cu")));
+}
+
+#[test]
 fn owners() {
     insta::assert_snapshot!(port_of(&program("language/owners/main.cu")));
 }

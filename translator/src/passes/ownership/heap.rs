@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::ir::forms::{library_call, mapped_call};
+use crate::ir::forms::{Forms, library_call, mapped_call};
 use crate::ir::query::{as_local, needs_destroy, without_pointer_casts};
 use crate::ir::walk::{EachExpr, EachStmt, Visit};
 use crate::ir::*;
@@ -82,6 +82,16 @@ pub fn allocation<'a>(program: &'a Program, expr: &'a Expr) -> Option<&'a [Expr]
         }
         _ => None,
     }
+}
+
+/// A call of `malloc` or `calloc`, whether or not the program has one.
+pub fn allocate(program: &mut Program, forms: &mut Forms, name: &str, factors: Vec<Expr>) -> Expr {
+    let (template, at) = (format!("{name}({})", ["$0", "$1"][..factors.len()].join(", ")), factors[0].at);
+    let call = forms.call(program, &template, factors, Type::Void.pointer(false), at);
+    if let ExprKind::Call(callee, _) = call.kind {
+        program[callee].declaration.name = name.into();
+    }
+    call
 }
 
 /// A value that a `Vec` can start with.

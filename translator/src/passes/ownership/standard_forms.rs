@@ -1,6 +1,6 @@
 //! Gives one form to each thing that host code has several ways to do with an array.
 
-use super::heap::SWAP;
+use super::heap::{self, SWAP};
 use super::sizes::Sizes;
 use crate::ir::constant;
 use crate::ir::forms::{Forms, library_call};
@@ -107,16 +107,7 @@ impl Standard<'_> {
             ("posix_memalign", [out, alignment, bytes]) => {
                 constant::integer(self.program, alignment).filter(|&it| it >= 8 && it.count_ones() == 1)?;
                 let (place, bytes) = (borrowed_place(out), bytes.clone());
-                let memory = self.forms.call(
-                    self.program,
-                    "malloc($0)",
-                    vec![bytes],
-                    Type::Void.pointer(false),
-                    call.at,
-                );
-                let ExprKind::Call(malloc, _) = memory.kind else { return None };
-                self.program[malloc].declaration.name = "malloc".into();
-                let memory = memory.cast(&place.ty);
+                let memory = heap::allocate(self.program, self.forms, "malloc", vec![bytes]).cast(&place.ty);
                 return Some(place.store(memory).kind);
             }
             ("memcpy", [target, source, bytes]) if is_array(target) && is_array(source) => {
