@@ -2,6 +2,8 @@
 //!
 //! It lowers a function's body when a call needs it. The arithmetic is that of [`constant`].
 
+mod sources;
+
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -191,9 +193,8 @@ impl Evaluator<'_, '_> {
         match &expr.kind {
             ExprKind::Local(id) => self.locals.get(id).cloned(),
             ExprKind::Global(id) => {
-                let global =
-                    Some(&self.lowering.program[*id]).filter(|global| global.storage == Storage::Value)?;
-                self.value(&global.initializer.clone()?).map(Address::of)
+                let initializer = self.lowering.constant_initializer(*id)?;
+                self.value(&initializer).map(Address::of)
             }
             ExprKind::Deref(pointer) => self.pointer(pointer),
             ExprKind::Index(base, index) => {
@@ -276,10 +277,8 @@ impl Evaluator<'_, '_> {
             ExprKind::Call(id, arguments) if self.depth < 512 => {
                 let arguments: Vec<Value> =
                     arguments.iter().map(|argument| self.value(argument)).collect::<Option<_>>()?;
-                let lowered = self.lowering.lower_body(*id);
-                self.lowering.report(lowered)?;
+                let body = self.lowering.body_to_evaluate(*id)?;
                 let function = &self.lowering.program[*id];
-                let body = function.body.clone()?;
                 let locals =
                     function.parameters.iter().copied().zip(arguments.into_iter().map(Address::of)).collect();
                 let outer = std::mem::replace(&mut self.locals, locals);

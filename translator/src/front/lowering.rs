@@ -51,6 +51,10 @@ pub struct Tables<'a> {
     pub functions_by_node: HashMap<Node<'a>, FunctionId>,
     /// The definitions of the functions whose bodies are still to be lowered.
     pub bodies: HashMap<FunctionId, Node<'a>>,
+    /// The definitions of mapped `constexpr` functions, which only constant expressions run.
+    pub mapped_definitions: HashMap<FunctionId, Node<'a>>,
+    /// The `const` variables of device memory, whose values other constants may use.
+    pub device_constants: HashMap<GlobalId, Node<'a>>,
     /// The written functions that take C varargs.
     pub variadic_functions: HashSet<FunctionId>,
     /// The operand of every `throw`.

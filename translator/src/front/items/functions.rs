@@ -49,7 +49,11 @@ impl<'a> Lowering<'a> {
                 if is_mapped {
                     self.schedule_elements(&function.declaration.template_arguments);
                 }
+                let gives_number = matches!(function.result, Type::Int(_) | Type::F32 | Type::F64);
                 let id = self.add_function(key, function);
+                if is_mapped && gives_number && definition.flag("constexpr") && definition.body().is_some() {
+                    self.tables.mapped_definitions.insert(id, definition);
+                }
                 if !is_mapped {
                     self.tables.variadic_functions.extend(definition.flag("variadic").then_some(id));
                     self.tables.bodies.insert(id, definition);

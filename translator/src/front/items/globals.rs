@@ -148,6 +148,9 @@ impl<'a> Lowering<'a> {
         let is_placed = node.has("CUDADeviceAttr") || node.has_written("CUDAConstantAttr");
         let may_be_value =
             written.is_const && !written.is_volatile && !is_placed && !self.needs_destruction(&ty);
+        if written.is_const && !written.is_volatile && is_placed {
+            self.tables.device_constants.insert(id, node);
+        }
         if may_be_value || (is_local && !self.needs_destruction(&ty)) {
             let constant = self.outside_function(|this| {
                 let value = this.nested(|this| this.initial(initializer, &ty).ok())?;

@@ -1,0 +1,36 @@
+//! What a constant expression may read and run.
+
+use crate::front::lowering::Lowering;
+use crate::ir::{Block, Expr, FunctionId, GlobalId, Storage};
+
+impl Lowering<'_> {
+    /// The value of a named constant, or of a `const` variable of device memory.
+    pub fn constant_initializer(&mut self, id: GlobalId) -> Option<Expr> {
+        if self.program[id].storage == Storage::Value {
+            return self.program[id].initializer.clone();
+        }
+        // It is out of the table meanwhile, in case its initialiser names it.
+        let definition = self.tables.device_constants.remove(&id)?;
+        if self.program[id].initializer.is_none() {
+            // The initialiser's own task reports any error.
+            let _ = self.lower_initializer(id, definition);
+        }
+        self.tables.device_constants.insert(id, definition);
+        // A literal cannot lead back to the variable.
+        self.program[id].initializer.clone().filter(|value| self.is_plain_constant(value))
+    }
+
+    /// A function's body. That of a mapped function does not stay in the program.
+    pub fn body_to_evaluate(&mut self, id: FunctionId) -> Option<Block> {
+        let Some(&definition) = self.tables.mapped_definitions.get(&id) else {
+            let lowered = self.lower_body(id);
+            self.report(lowered)?;
+            return self.program[id].body.clone();
+        };
+        let parameters = self.program[id].locals.clone();
+        self.tables.bodies.insert(id, definition);
+        self.lower_body(id).ok()?;
+        self.program[id].locals = parameters;
+        self.program[id].body.take()
+    }
+}
