@@ -23,6 +23,7 @@ mod radix_sort;
 mod reduction;
 mod scan;
 mod scan_chunks;
+mod segmented_sort;
 mod select;
 mod span;
 mod warp;
@@ -39,6 +40,9 @@ pub use radix_key::RadixKey;
 pub use radix_sort::{RadixSort, radix_sort, radix_sort_pairs};
 pub use reduction::{max, min, reduce, reduce_into, segmented_reduce, sum, transform_reduce_into};
 pub use scan::{exclusive_scan, inclusive_scan, segmented_exclusive_scan, segmented_inclusive_scan};
+pub use segmented_sort::{
+    segmented_radix_sort, segmented_radix_sort_pairs, segmented_sort_by, segmented_sort_pairs_by,
+};
 pub use select::{select, select_flagged, unique};
 pub use span::Span;
 pub use warp::{shuffle, shuffle_among, warp_reduce, warp_scan, warp_sort, warp_sum};

@@ -79,3 +79,36 @@ fn a_comparison_sort_keeps_equal_keys_in_order() -> Result<()> {
         Ok(())
     })
 }
+
+#[test]
+fn segmented_sorts_order_each_segment_and_leave_the_rest() -> Result<()> {
+    for_sizes(|len, rng| {
+        let values = random(len, || rng.i16(-40..40));
+        let mut cuts = random(rng.usize(0..20 + len / 9), || rng.u32(0..=len as u32));
+        cuts.sort();
+        let offsets = Buffer::from_slice(&cuts)?;
+        let expected = |rank: fn(i16) -> i16| {
+            let mut order = Vec::from_iter(0..len as u32);
+            for ends in cuts.windows(2) {
+                order[ends[0] as usize..ends[1] as usize].sort_by_key(|&i| rank(values[i as usize]));
+            }
+            (Vec::from_iter(order.iter().map(|&i| values[i as usize])), order)
+        };
+        let (keys, order) = (Buffer::from_slice(&values)?, indexes(len)?);
+        segmented_radix_sort_pairs(&keys, &order, &offsets)?;
+        assert!((keys.to_vec()?, order.to_vec()?) == expected(|key| key));
+
+        let (keys, order) = (Buffer::from_slice(&values)?, indexes(len)?);
+        let less = closure!(|a: i16, b: i16| a % 7 < b % 7);
+        segmented_sort_pairs_by(&keys, &order, &offsets, less)?;
+        assert!((keys.to_vec()?, order.to_vec()?) == expected(|key| key % 7));
+        if len < 300 {
+            segmented_radix_sort(&keys, &offsets)?;
+            assert!(keys.to_vec()? == expected(|key| key).0);
+            keys.copy_from(&values[..])?;
+            segmented_sort_by(&keys, &offsets, less)?;
+            assert!(keys.to_vec()? == expected(|key| key % 7).0);
+        }
+        Ok(())
+    })
+}
