@@ -60,6 +60,17 @@ fn compute_type(number: u32, result: DataType) -> Outcome<(u32, DataType)> {
     Ok((compute, if result.is_complex() { result } else { factors }))
 }
 
+/// The same as [`batch_of`], for an array of `count` pointers in device memory.
+pub(crate) fn listed(
+    blas: &mut Blas,
+    name: &str,
+    (pointers, count): (impl AnyPtr, i32),
+    ty: DataType,
+    shape: Shape,
+) -> Outcome<(Vec<Matrix>, u64)> {
+    batch_of(blas, name, given(pointers, ty as u32, shape.leading, 0), shape, Batch::Listed(count))
+}
+
 /// The matrices of a batch, and the address that NVIDIA's library takes for them.
 fn batch_of(
     blas: &mut Blas,

@@ -76,6 +76,9 @@ __BLAS_COPIES(Get)
     __BLAS(I##l##amin, "i" #l "amin($0, $1, $2, $3, $4)", int, const T *, int, int *) \
     __BLAS(L##gemv, #l "gemv($0, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)", cublasOperation_t, int, int, const T *, const T *, int, const T *, int, const T *, T *, int) \
     __BLAS(L##geam, #l "geam($0, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)", __OPERATIONS, int, int, const T *, const T *, int, const T *, const T *, int, T *, int) \
+    __BLAS(L##getrfBatched, #l "getrf_batched($0, $1, $2, $3, $4, $5, $6)", int, T *const *, int, int *, int *, int) \
+    __BLAS(L##getrsBatched, #l "getrs_batched($0, $1, $2, $3, $4, $5, $6, $7, $8, $out9, $10)", cublasOperation_t, int, int, const T *const *, int, const int *, T *const *, int, int *, int) \
+    __BLAS(L##getriBatched, #l "getri_batched($0, $1, $2, $3, $4, $5, $6, $7, $8)", int, const T *const *, int, const int *, T *const *, int, int *, int) \
     __BLAS(L##trsm, #l "trsm($0, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)", cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, int, int, const T *, const T *, int, T *, int)
 
 #define __BLAS_REAL(L, l, T) \

@@ -3,3 +3,4 @@
 #include <chrono>
 #include <cub/detail/block_moves.h>
 #include <cub/detail/device.h>
+#include <cub/detail/segmented_sorts.h>

@@ -1,4 +1,4 @@
-/* Thrust's default engine and its uniform distributions, for the host and for kernels. */
+/* Thrust's default engine and its distributions, for the host and for kernels. */
 #pragma once
 
 #include <thrust/detail/basics.h>
@@ -44,6 +44,23 @@ public:
     __BOTH uniform_int_distribution(T low, T high) : reals(low, (double)high + 1) {}
     template <class Engine> __BOTH T operator()(Engine &engine) const { return (T)reals(engine); }
 };
+
+#ifdef __CUDACC__
+/* Inverts the cumulative distribution, on whichever half of the engine's range a number falls in. */
+template <class T = double> class normal_distribution {
+    T center, spread;
+
+public:
+    typedef T result_type;
+    explicit __BOTH normal_distribution(T mean = 0, T deviation = 1) : center(mean), spread(deviation) {}
+    template <class Engine> __BOTH T operator()(Engine &engine) const {
+        unsigned range = Engine::max - Engine::min, drawn = engine() - Engine::min;
+        bool is_high = drawn > range / 2;
+        T step = (T)(1.0 / range), tail = (is_high ? range - drawn : drawn) * step + step / 2;
+        return center + spread * (T)(is_high ? 1.4142135623730951 : -1.4142135623730951) * erfcinv(2 * tail);
+    }
+};
+#endif
 
 }
 using namespace random;

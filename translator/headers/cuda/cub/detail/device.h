@@ -45,6 +45,11 @@ __STEP(folding_segments, class In, class Out, class Starts, class Ends, class T,
     thrust::detail::element(out, segment) = total;
 } };
 
+__STEP(subtracting, class In, class Out, class Op)(long i, long count, long side, In in, Out out, Op op) {
+    if (i + side < 0 || i + side == count) thrust::detail::element(out, i) = thrust::detail::element(in, i);
+    else thrust::detail::element(out, i) = op(thrust::detail::element(in, i), thrust::detail::element(in, i + side));
+} };
+
 template <class Marks, class In, class Out, class Count> void select_marked(Marks marks, In in, Out out, Count selected, long count, cudaStream_t stream) {
     selection<true> wanted(on_stream(stream), count, marks);
     wanted.copy_marked(in, out);
@@ -55,6 +60,14 @@ template <class Marks, class In, class Out, class Count> void partition_marked(M
     wanted.copy_marked(in, out);
     run_steps<rejecting>(on_stream(stream), count, in, wanted.counts.data, out, count - 1, -1L);
     run_steps<copying>(on_stream(stream), 1, wanted.counts.data + count, selected);
+}
+
+/* The heads are found first, since the results may overwrite the keys. */
+template <class T, class Keys, class Equal, class In, class Out, class Op, class... Initial>
+void scan_by_key(Keys keys, Equal equal, In in, Out out, long count, cudaStream_t stream, Op op, Initial... initial) {
+    temporary<true, bool> heads(on_stream(stream), count);
+    run_steps<copying>(on_stream(stream), count, key_changes<Keys, Equal>{keys, equal}, heads.data);
+    scan_into<T>(on_stream(stream), in, count, heads.data, out, op, initial...);
 }
 
 template <class K, class V> void radix_sort(const K *keys, K *sorted_keys, const V *values, V *sorted_values, long count, bool is_descending, int first_bit, int end_bit, cudaStream_t stream) {
@@ -78,12 +91,27 @@ struct binning {
         else atomicAdd(bins + (unsigned long long)(sample - low) * count / (unsigned long long)(high - low), 1);
     }
 };
+struct binning_by_levels {
+    template <class In, class Counter, class Level> static __device__ void step(long i, In in, Counter *bins, int count, const Level *levels) {
+        int low = 0, high = count + 1;
+        while (low < high) {
+            int guess = (low + high) / 2;
+            if ((Level)thrust::detail::element(in, i) < levels[guess]) high = guess;
+            else low = guess + 1;
+        }
+        if (low > 0 && low <= count) atomicAdd(bins + low - 1, 1);
+    }
+};
 #endif
 }
 
 struct DeviceReduce {
     template <class In, class Out, class Op, class T> static cudaError_t Reduce(__SPACE, In in, Out out, long count, Op op, T initial, cudaStream_t stream = 0) {
         __UNLESS_SIZING(detail::fold_into(detail::on_stream(stream), detail::unwrapped(in), count, detail::unwrapped(out), (detail::accumulator_of<Op, T, In>)initial, op))
+    }
+    template <class In, class Out, class Op, class F, class T>
+    static cudaError_t TransformReduce(__SPACE, In in, Out out, long count, Op op, F function, T initial, cudaStream_t stream = 0) {
+        return Reduce(space, bytes, thrust::transform_iterator<F, In>(in, function), out, count, op, initial, stream);
     }
     template <class In, class Out> static cudaError_t Sum(__SPACE, In in, Out out, long count, cudaStream_t stream = 0) {
         typedef detail::accumulator_of<cub::Sum, detail::output_of<Out, In>, In> T;
@@ -109,6 +137,17 @@ struct DeviceReduce {
             runs.template fold_runs<detail::accumulator_of<Op, detail::value_of<In>, In>>(in, heads, out, op);
             runs.copy_marked(keys, keys_out);
             detail::run_steps<detail::copying>(detail::on_stream(stream), 1, runs.counts.data + count, run_count))
+    }
+};
+
+struct DeviceAdjacentDifference {
+    template <class In, class Out, class Op = Difference>
+    static cudaError_t SubtractLeftCopy(__SPACE, In in, Out out, long count, Op op = Op(), cudaStream_t stream = 0) {
+        __UNLESS_SIZING(detail::run_steps<detail::subtracting>(detail::on_stream(stream), count, count, -1L, in, out, op))
+    }
+    template <class In, class Out, class Op = Difference>
+    static cudaError_t SubtractRightCopy(__SPACE, In in, Out out, long count, Op op = Op(), cudaStream_t stream = 0) {
+        __UNLESS_SIZING(detail::run_steps<detail::subtracting>(detail::on_stream(stream), count, count, 1L, in, out, op))
     }
 };
 
@@ -151,6 +190,23 @@ struct DeviceScan {
     }
     template <class In, class Out, std::__when<!__is_integral(Out)> = 0> static cudaError_t ExclusiveSum(__SPACE, In in, Out out, long count, cudaStream_t stream = 0) {
         return ExclusiveScan(space, bytes, in, out, Sum(), detail::value_of<In>(), count, stream);
+    }
+    template <class Keys, class In, class Out, class Op, class Equal = Equality>
+    static cudaError_t InclusiveScanByKey(__SPACE, Keys keys, In in, Out out, Op op, long count, Equal equal = Equal(), cudaStream_t stream = 0) {
+        __UNLESS_SIZING(detail::scan_by_key<detail::accumulator_of<Op, detail::value_of<In>, In>>(keys, equal, in, out, count, stream, op))
+    }
+    template <class Keys, class In, class Out, class Op, class Initial, class Equal = Equality>
+    static cudaError_t ExclusiveScanByKey(__SPACE, Keys keys, In in, Out out, Op op, Initial initial, long count, Equal equal = Equal(), cudaStream_t stream = 0) {
+        typedef detail::accumulator_of<Op, Initial, In> T;
+        __UNLESS_SIZING(detail::scan_by_key<T>(keys, equal, in, out, count, stream, op, (T)initial))
+    }
+    template <class Keys, class In, class Out, class Equal = Equality>
+    static cudaError_t InclusiveSumByKey(__SPACE, Keys keys, In in, Out out, long count, Equal equal = Equal(), cudaStream_t stream = 0) {
+        return InclusiveScanByKey(space, bytes, keys, in, out, Sum(), count, equal, stream);
+    }
+    template <class Keys, class In, class Out, class Equal = Equality>
+    static cudaError_t ExclusiveSumByKey(__SPACE, Keys keys, In in, Out out, long count, Equal equal = Equal(), cudaStream_t stream = 0) {
+        return ExclusiveScanByKey(space, bytes, keys, in, out, Sum(), detail::value_of<In>(), count, equal, stream);
     }
     template <class It> static cudaError_t InclusiveSum(__SPACE, It it, long count, cudaStream_t stream = 0) { return InclusiveSum(space, bytes, it, it, count, stream); }
     template <class It> static cudaError_t ExclusiveSum(__SPACE, It it, long count, cudaStream_t stream = 0) { return ExclusiveSum(space, bytes, it, it, count, stream); }
@@ -221,6 +277,12 @@ struct DeviceHistogram {
         __UNLESS_SIZING(
             detail::expect_success(cudaMemsetAsync(bins, 0, (levels - 1) * sizeof(Counter), stream));
             detail::run_steps<detail::binning>(detail::on_stream(stream), count, in, bins, levels - 1, low, high))
+    }
+    template <class In, class Counter, class Level>
+    static cudaError_t HistogramRange(__SPACE, In in, Counter *bins, int level_count, const Level *levels, long count, cudaStream_t stream = 0) {
+        __UNLESS_SIZING(
+            detail::expect_success(cudaMemsetAsync(bins, 0, (level_count - 1) * sizeof(Counter), stream));
+            detail::run_steps<detail::binning_by_levels>(detail::on_stream(stream), count, in, bins, level_count - 1, levels))
     }
 };
 #endif

@@ -3,6 +3,7 @@
 
 #include <thrust/detail/elementwise.h>
 #include <thrust/detail/filters.h>
+#include <thrust/detail/placeholders.h>
 #include <thrust/detail/reductions.h>
 #include <thrust/detail/scans.h>
 #include <thrust/detail/sorts.h>

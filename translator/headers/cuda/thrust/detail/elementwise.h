@@ -17,6 +17,10 @@ __STEP(combining, class A, class B, class Out, class F)(long i, A a, B b, Out ou
 __STEP(copying_marked, class In, class Marks, class Out)(long i, In in, Marks marks, Out out) {
     if (detail::element(marks, i)) detail::element(out, i) = detail::element(in, i);
 } };
+__STEP(replacing, class In, class Out, class P, class T)(long i, In in, Out out, P holds, T value) {
+    if (holds(detail::element(in, i))) detail::element(out, i) = value;
+    else detail::element(out, i) = detail::element(in, i);
+} };
 __STEP(swapping, class A, class B)(long i, A a, B b) {
     value_of<A> old = detail::element(a, i);
     detail::element(a, i) = detail::element(b, i);
@@ -87,8 +91,21 @@ template <bool D, class It, class T> void replace(detail::policy<D> where, It fi
     thrust::replace_if(where, first, last, detail::equal_to_value<T>{old}, value);
 }
 
+template <bool D, class In, class Out, class P, class T> Out replace_copy_if(detail::policy<D> where, In first, In last, Out out, P holds, T value) {
+    detail::complete<detail::replacing>(where, last - first, first, out, holds, value);
+    return out + (last - first);
+}
+template <bool D, class In, class Out, class T> Out replace_copy(detail::policy<D> where, In first, In last, Out out, T old, T value) {
+    return thrust::replace_copy_if(where, first, last, out, detail::equal_to_value<T>{old}, value);
+}
+
 template <bool D, class Map, class In, class Out> Out gather(detail::policy<D> where, Map first, Map last, In in, Out out) {
     detail::complete<detail::gathering>(where, last - first, first, in, out);
+    return out + (last - first);
+}
+template <bool D, class Map, class Stencil, class In, class Out, class P = identity<detail::value_of<Stencil>>>
+Out gather_if(detail::policy<D> where, Map first, Map last, Stencil stencil, In in, Out out, P holds = P()) {
+    detail::complete<detail::copying_marked>(where, last - first, permutation_iterator<In, Map>(in, first), detail::mapped<Stencil, P>{stencil, holds}, out);
     return out + (last - first);
 }
 template <bool D, class In, class Map, class Out> void scatter(detail::policy<D> where, In first, In last, Map map, Out out) {
@@ -123,6 +140,6 @@ __WITHOUT_POLICY(for_each) __WITHOUT_POLICY(for_each_n) __WITHOUT_POLICY(generat
 __WITHOUT_POLICY(sequence) __WITHOUT_POLICY(tabulate) __WITHOUT_POLICY(transform) __WITHOUT_POLICY(transform_if)
 __WITHOUT_POLICY(replace) __WITHOUT_POLICY(replace_if) __WITHOUT_POLICY(gather) __WITHOUT_POLICY(scatter)
 __WITHOUT_POLICY(scatter_if) __WITHOUT_POLICY(swap_ranges) __WITHOUT_POLICY(reverse) __WITHOUT_POLICY(reverse_copy)
-__WITHOUT_POLICY(adjacent_difference)
+__WITHOUT_POLICY(adjacent_difference) __WITHOUT_POLICY(gather_if) __WITHOUT_POLICY(replace_copy) __WITHOUT_POLICY(replace_copy_if)
 
 }

@@ -23,6 +23,9 @@ template <bool D, class In, class Out, class P> Out copy_if(detail::policy<D> wh
 template <bool D, class In, class Out, class P> Out remove_copy_if(detail::policy<D> where, In first, In last, Out out, P holds) {
     return thrust::copy_if(where, first, last, out, thrust::not_fn(holds));
 }
+template <bool D, class In, class Stencil, class Out, class P> Out remove_copy_if(detail::policy<D> where, In first, In last, Stencil stencil, Out out, P holds) {
+    return thrust::copy_if(where, first, last, stencil, out, thrust::not_fn(holds));
+}
 template <bool D, class In, class Out, class T> Out remove_copy(detail::policy<D> where, In first, In last, Out out, T value) {
     return thrust::remove_copy_if(where, first, last, out, detail::equal_to_value<T>{value});
 }
@@ -58,6 +61,24 @@ pair<Keys, Values> unique_by_key(detail::policy<D> where, Keys first, Keys last,
     return {first + count, values + count};
 }
 
+template <bool D, class Keys, class Values, class KeysOut, class Out, class Equal = equal_to<void>>
+pair<KeysOut, Out> unique_by_key_copy(detail::policy<D> where, Keys first, Keys last, Values values, KeysOut keys_out, Out out, Equal equal = Equal()) {
+    detail::selection<D> heads(where, last - first, detail::key_changes<Keys, Equal>{first, equal});
+    heads.copy_marked(detail::unwrapped(first), detail::unwrapped(keys_out));
+    heads.copy_marked(detail::unwrapped(values), detail::unwrapped(out));
+    long count = heads.marked_count();
+    return {keys_out + count, out + count};
+}
+template <bool D, class It, class Equal = equal_to<void>> long unique_count(detail::policy<D> where, It first, It last, Equal equal = Equal()) {
+    return detail::selection<D>(where, last - first, detail::key_changes<It, Equal>{first, equal}).marked_count();
+}
+
+template <bool D, class In, class Yes, class No, class P> pair<Yes, No> stable_partition_copy(detail::policy<D> where, In first, In last, Yes yes, No no, P holds) {
+    return {thrust::copy_if(where, first, last, yes, holds), thrust::remove_copy_if(where, first, last, no, holds)};
+}
+template <bool D, class In, class Yes, class No, class P> pair<Yes, No> partition_copy(detail::policy<D> where, In first, In last, Yes yes, No no, P holds) {
+    return thrust::stable_partition_copy(where, first, last, yes, no, holds);
+}
 template <bool D, class It, class Stencil, class P> It stable_partition(detail::policy<D> where, It first, It last, Stencil stencil, P holds) {
     detail::selection<D> front(where, last - first, detail::mapped<Stencil, P>{stencil, holds});
     detail::temporary<D, detail::value_of<It>> copies(where, last - first);
@@ -77,6 +98,7 @@ template <bool D, class It, class... Rest> It partition(detail::policy<D> where,
 
 __WITHOUT_POLICY(copy_if) __WITHOUT_POLICY(remove_copy) __WITHOUT_POLICY(remove_copy_if) __WITHOUT_POLICY(remove)
 __WITHOUT_POLICY(remove_if) __WITHOUT_POLICY(unique) __WITHOUT_POLICY(unique_copy) __WITHOUT_POLICY(unique_by_key)
-__WITHOUT_POLICY(partition) __WITHOUT_POLICY(stable_partition)
+__WITHOUT_POLICY(partition) __WITHOUT_POLICY(stable_partition) __WITHOUT_POLICY(partition_copy)
+__WITHOUT_POLICY(stable_partition_copy) __WITHOUT_POLICY(unique_by_key_copy) __WITHOUT_POLICY(unique_count)
 
 }

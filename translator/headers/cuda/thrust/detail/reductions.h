@@ -114,11 +114,22 @@ template <bool D, class It, class Less = less<detail::value_of<It>>> bool is_sor
     long pairs = last - first - 1;
     return pairs <= 0 || detail::first_marked(where, detail::combined<It, It, Less>{first + 1, first, less}, pairs) == pairs;
 }
+template <bool D, class It, class Less = less<detail::value_of<It>>> It is_sorted_until(detail::policy<D> where, It first, It last, Less less = Less()) {
+    if (first == last) return last;
+    return first + (1 + detail::first_marked(where, detail::combined<It, It, Less>{first + 1, first, less}, last - first - 1));
+}
+template <bool D, class It, class P> It partition_point(detail::policy<D> where, It first, It last, P holds) {
+    return thrust::find_if_not(where, first, last, holds);
+}
+template <bool D, class It, class P> bool is_partitioned(detail::policy<D> where, It first, It last, P holds) {
+    return thrust::none_of(where, thrust::find_if_not(where, first, last, holds), last, holds);
+}
 
 __WITHOUT_POLICY(reduce) __WITHOUT_POLICY(transform_reduce) __WITHOUT_POLICY(inner_product) __WITHOUT_POLICY(reduce_by_key)
 __WITHOUT_POLICY(count) __WITHOUT_POLICY(count_if) __WITHOUT_POLICY(min_element) __WITHOUT_POLICY(max_element)
 __WITHOUT_POLICY(minmax_element) __WITHOUT_POLICY(find) __WITHOUT_POLICY(find_if) __WITHOUT_POLICY(find_if_not)
 __WITHOUT_POLICY(any_of) __WITHOUT_POLICY(none_of) __WITHOUT_POLICY(all_of) __WITHOUT_POLICY(mismatch)
-__WITHOUT_POLICY(equal) __WITHOUT_POLICY(is_sorted)
+__WITHOUT_POLICY(equal) __WITHOUT_POLICY(is_sorted) __WITHOUT_POLICY(is_sorted_until)
+__WITHOUT_POLICY(partition_point) __WITHOUT_POLICY(is_partitioned)
 
 }

@@ -48,10 +48,11 @@ template <search Kind, class It, class T, class Less> long search_on_device(poli
     return detail::fetch(where, result.data);
 }
 
-/* Moves each element of one range to its place in the merge with another. */
-template <search Kind> __STEP(placing, class In, class Other, class Out, class Less)(long i, In in, Other other, long count, Out out, Less less) {
-    value_of<In> value = detail::element(in, i);
-    detail::element(out, i + detail::searched<Kind>(other, count, value, less)) = value;
+/* Moves each element to its key's place in the merge with other keys. */
+template <search Kind> __STEP(placing, class Keys, class In, class Other, class Out, class Less)
+(long i, Keys keys, In in, Other other, long count, Out out, Less less) {
+    value_of<Keys> key = detail::element(keys, i);
+    detail::element(out, i + detail::searched<Kind>(other, count, key, less)) = detail::element(in, i);
 } };
 }
 
@@ -77,13 +78,26 @@ __SEARCH(binary_search, presence, bool, )
 template <bool D, class A, class B, class Out, class Less = less<void>>
 Out merge(detail::policy<D> where, A first, A last, B second, B second_last, Out out, Less less = Less()) {
     long count = last - first, second_count = second_last - second;
-    detail::run_steps<detail::placing<detail::lower>>(where, count, first, second, second_count, out, less);
-    detail::run_steps<detail::placing<detail::upper>>(where, second_count, second, first, count, out, less);
+    detail::run_steps<detail::placing<detail::lower>>(where, count, first, first, second, second_count, out, less);
+    detail::run_steps<detail::placing<detail::upper>>(where, second_count, second, second, first, count, out, less);
     detail::finish(where);
     return out + (count + second_count);
 }
 
+template <bool D, class A, class B, class AValues, class BValues, class KeysOut, class Out, class Less = less<void>>
+pair<KeysOut, Out> merge_by_key(detail::policy<D> where, A first, A last, B second, B second_last, AValues values, BValues second_values,
+                                KeysOut keys_out, Out out, Less less = Less()) {
+    long count = last - first, second_count = second_last - second;
+    detail::run_steps<detail::placing<detail::lower>>(where, count, first, values, second, second_count, out, less);
+    detail::run_steps<detail::placing<detail::upper>>(where, second_count, second, second_values, first, count, out, less);
+    return {thrust::merge(where, first, last, second, second_last, keys_out, less), out + (count + second_count)};
+}
+
+template <bool D, class It, class T, class Less = less<void>> pair<It, It> equal_range(detail::policy<D> where, It first, It last, T value, Less less = Less()) {
+    return {thrust::lower_bound(where, first, last, value, less), thrust::upper_bound(where, first, last, value, less)};
+}
+
 __WITHOUT_POLICY(sort) __WITHOUT_POLICY(stable_sort) __WITHOUT_POLICY(sort_by_key) __WITHOUT_POLICY(stable_sort_by_key)
-__WITHOUT_POLICY(merge)
+__WITHOUT_POLICY(merge) __WITHOUT_POLICY(merge_by_key) __WITHOUT_POLICY(equal_range)
 
 }

@@ -1,0 +1,2 @@
+#pragma once
+#include <cub/detail/segmented_sorts.h>
