@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::diagnostic::Diagnostic;
+use crate::files::CONFIG_NAME;
 use crate::kept::KeepKernels;
 use crate::limits::read_text;
 use crate::mappings::Mappings;
 use crate::output::{Runtime, SnapshotTests};
+use crate::parallel::on_big_stack;
 use crate::project::CompileCommands;
-use crate::translate::{Request, on_big_stack};
+use crate::request::Request;
 
-/// The file's name.
-pub const CONFIG_NAME: &str = "cuport.toml";
 const MAX_CONFIG_MIB: u64 = 1;
 
 /// The file's contents. `docs/reference/translating.md` describes each key; paths are relative to the file.
@@ -115,16 +115,5 @@ impl Config {
 
     fn mappings(&self) -> Mappings {
         Mappings { names: self.names.clone(), api: self.api.clone() }
-    }
-}
-
-impl Diagnostic {
-    /// The same problem at a byte of its file's text.
-    pub(crate) fn at_offset(self, text: &str, offset: usize) -> Diagnostic {
-        let before = &text.as_bytes()[..offset.min(text.len())];
-        let mut lines = before.split(|&byte| byte == b'\n');
-        let (line, column) =
-            (lines.clone().count() as u32, lines.next_back().map_or(0, <[u8]>::len) as u32 + 1);
-        Diagnostic { line, column, ..self }
     }
 }

@@ -25,10 +25,26 @@ impl Diagnostic {
     pub fn general(message: impl Into<String>) -> Self {
         Self::about(PathBuf::new(), message)
     }
+
+    /// The same problem at a byte of its file's text.
+    pub(crate) fn at_offset(self, text: &str, offset: usize) -> Diagnostic {
+        let before = &text.as_bytes()[..offset.min(text.len())];
+        let mut lines = before.split(|&byte| byte == b'\n');
+        let (line, column) =
+            (lines.clone().count() as u32, lines.next_back().map_or(0, <[u8]>::len) as u32 + 1);
+        Diagnostic { line, column, ..self }
+    }
 }
 
 impl From<Diagnostic> for Vec<Diagnostic> {
     fn from(diagnostic: Diagnostic) -> Self {
         vec![diagnostic]
     }
+}
+
+/// In the order of their places, each once.
+pub fn sorted(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    diagnostics.sort();
+    diagnostics.dedup();
+    diagnostics
 }

@@ -8,10 +8,11 @@ use cuport_clib::c::scan::{Target, scan_text};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::config::{CONFIG_NAME, Config};
-use crate::front::lexer;
+use crate::config::Config;
+use crate::files::{CONFIG_NAME, RECORD_NAME};
+use crate::lexer;
 use crate::outline::Outline;
-use crate::output::{Destination, Files, Port, RECORD_NAME};
+use crate::output::{Destination, Files, Port};
 use crate::project::Flags;
 
 pub fn seeded() -> ProptestConfig {

@@ -27,12 +27,15 @@ mod codes;
 mod diagnostic;
 mod edits;
 mod emit;
+mod files;
+mod findings;
 mod front;
 #[cfg(test)]
 mod fuzz;
 mod gaps;
 mod ir;
 mod kept;
+mod lexer;
 mod limits;
 mod mappings;
 mod outline;
@@ -41,6 +44,7 @@ mod passes;
 mod pipeline;
 mod progress;
 mod project;
+mod request;
 mod rust;
 mod translate;
 
@@ -54,5 +58,9 @@ pub use kept::KeepKernels;
 pub use mappings::Mappings;
 pub use progress::Progress;
 pub use project::CompileCommands;
-pub use translate::{Request, Translation};
+pub use request::{Request, Translation};
 pub use verify::Verification;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/reference/translating.md")]
+mod manual {}

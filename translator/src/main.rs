@@ -1,14 +1,12 @@
 //! The `cuport` command.
 
-mod cli;
 mod command;
-mod devices;
-mod profile;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use command::interrupt::tidily;
+use command::{cli, devices, doctor, profile};
 
 fn main() -> ExitCode {
     match cli::Command::parse() {
@@ -17,7 +15,7 @@ fn main() -> ExitCode {
         cli::Command::Verify(arguments) => tidily(|| command::verify(arguments)),
         cli::Command::Profile(arguments) => profile::run(arguments),
         cli::Command::Devices => devices::run(),
-        cli::Command::Doctor => command::doctor::run(),
+        cli::Command::Doctor => doctor::run(),
         cli::Command::Completions { shell } => command::completions(shell),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Declaration, Program};
+use crate::ir::Program;
 
 /// The parser of Rust recurses, and has no limit of its own.
 const MAX_EXPRESSION_BYTES: usize = 1000;
@@ -60,12 +60,5 @@ impl Mappings {
         unused.map(|key| {
             Diagnostic::general(format!("the mapping of `{key}` is unused: the port has no such name"))
         })
-    }
-}
-
-impl Declaration {
-    /// The C++ name with its namespaces and classes.
-    pub(crate) fn qualified_name(&self) -> String {
-        self.scope.iter().map(|scope| format!("{scope}::")).collect::<String>() + &self.name
     }
 }

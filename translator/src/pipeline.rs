@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::clang::{Clang, Parsed, Vocabulary};
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::emit;
 use crate::front::{self, Lowered, Unit};
@@ -13,7 +14,7 @@ use crate::kept::{self, KeepKernels};
 use crate::outline::Outlines;
 use crate::output::{Binary, Files};
 use crate::project::{Language, Project, Source};
-use crate::translate::Request;
+use crate::request::Request;
 
 /// Each round leaves out what the errors of the one before lie in.
 const MAX_ROUNDS: usize = 100;
@@ -60,7 +61,7 @@ impl Pipeline<'_> {
                     Ok(lowered)
                 }
                 // With whole headers it would only take as long again to pass the same limit.
-                Some(Err(errors)) if errors.iter().all(Diagnostic::is_over_a_limit) => Err(errors),
+                Some(Err(errors)) if errors.iter().all(|error| error.is(Code::LIMIT)) => Err(errors),
                 _ => self.lower(None, None, notes),
             };
             let outcome = lowered.and_then(|lowered| self.print(lowered, None, notes));

@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::diagnostic::Diagnostic;
-use crate::gaps::Gap;
-use crate::kept;
+use crate::codes::Code;
+use crate::diagnostic::{Diagnostic, sorted};
+use crate::findings::{Definition, Findings};
 use crate::outline::Outlines;
+use crate::parallel::on_big_stack;
 use crate::pipeline::Pipeline;
-use crate::translate::{Request, on_big_stack, sorted};
+use crate::request::Request;
 
 /// The findings. As JSON, its format is documented in `docs/reference/translating.md`.
 #[derive(Debug, Serialize)]
@@ -111,21 +112,7 @@ pub struct Problem {
     pub remedy: &'static str,
 }
 
-/// What an assessment is made from.
-#[derive(Default)]
-pub(crate) struct Findings {
-    pub root: PathBuf,
-    pub functions: Vec<(PathBuf, Function)>,
-    pub problems: Vec<Diagnostic>,
-    pub notes: Vec<Diagnostic>,
-    pub is_incomplete: bool,
-}
-
 impl Function {
-    pub(crate) fn new(name: String, kind: &'static str, (line, last_line): (u32, u32)) -> Function {
-        Function { name, kind, line, last_line, status: Status::Ports, problems: Vec::new() }
-    }
-
     fn holds(&self, line: u32) -> bool {
         (self.line..=self.last_line).contains(&line)
     }
@@ -137,7 +124,7 @@ impl Request {
         let request = Request { partial: true, ..self.clone() };
         on_big_stack(|| {
             let mut findings = Findings::default();
-            let errors = match crate::rust::cargo_project(&request.input) {
+            let errors = match crate::project::cargo_project(&request.input) {
                 Some(root) => {
                     findings.root.clone_from(&root);
                     crate::rust::port(&Request { out: root.clone(), ..request }, &root, &mut findings).err()
@@ -156,7 +143,7 @@ impl Request {
                 return Err(errors);
             }
             // Rust that lacks a counterpart hides nothing.
-            findings.is_incomplete = errors.iter().any(|error| error.code().number != "E401");
+            findings.is_incomplete = errors.iter().any(|error| !error.is(Code::NO_COUNTERPART));
             findings.problems.extend(errors);
             Ok(findings.assessment())
         })
@@ -164,27 +151,13 @@ impl Request {
 }
 
 impl Findings {
-    /// Adds the functions of C++ sources, and what a partial port of them met.
-    pub fn add_sources(&mut self, outlines: &Outlines, gaps: Vec<Gap>) {
-        self.problems.extend(gaps.into_iter().flat_map(|gap| gap.causes));
-        for (id, item) in outlines.items().filter(|(_, item)| item.is_function()) {
-            let kind = match item {
-                _ if outlines.is_kernel(item) => "kernel",
-                _ if outlines.is_marked(item, "__device__") => "device",
-                _ => "host",
-            };
-            let function = Function::new(item.qualified_name(), kind, outlines.files[&id.file].lines(item));
-            self.functions.push((id.file, function));
-        }
-        self.notes.extend(kept::offer(outlines, &self.problems));
-    }
-
-    pub fn assessment(self) -> Assessment {
+    fn assessment(self) -> Assessment {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let mut files: BTreeMap<PathBuf, File> = BTreeMap::new();
-        for (path, mut function) in self.functions {
-            function.status = if self.is_incomplete { Status::Unknown } else { Status::Ports };
-            files.entry(path).or_default().functions.push(function);
+        for Definition { file, name, kind, lines: (line, last_line) } in self.functions {
+            let status = if self.is_incomplete { Status::Unknown } else { Status::Ports };
+            let function = Function { name, kind, line, last_line, status, problems: Vec::new() };
+            files.entry(file).or_default().functions.push(function);
         }
         files.values_mut().for_each(|file| file.functions.sort_by_key(|function| function.line));
         let notes = sorted(self.notes);
@@ -196,7 +169,7 @@ impl Findings {
         }
 
         let problems = sorted(self.problems);
-        let headers: Vec<_> = problems.iter().filter(|problem| problem.code().number == "E101").collect();
+        let headers: Vec<_> = problems.iter().filter(|problem| problem.is(Code::MISSING_HEADER)).collect();
         let mut blockers: BTreeMap<_, (Blocker, BTreeSet<_>)> = BTreeMap::new();
         let mut texts = BTreeMap::new();
         for diagnostic in &problems {
@@ -238,7 +211,7 @@ impl Findings {
 /// The missing header that would most likely have declared a name: the one whose own name is most like it, and else
 /// one of the same file.
 fn missing_header_behind<'a>(problem: &Diagnostic, headers: &[&'a Diagnostic]) -> Option<&'a Diagnostic> {
-    let name = problem.subject().filter(|_| problem.code().number == "E102")?.to_lowercase();
+    let name = problem.subject().filter(|_| problem.is(Code::UNDECLARED))?.to_lowercase();
     let likeness = |header: &&&Diagnostic| {
         let letters = header.subject().unwrap_or_default().to_lowercase();
         let shared = letters.chars().zip(name.chars()).take_while(|(a, b)| a == b).count();
@@ -258,7 +231,7 @@ impl Problem {
 impl Blocker {
     fn of(cause: &Diagnostic) -> Blocker {
         let (code, whole) = (cause.code(), cause.message.split([';', '\n']).next().unwrap_or_default());
-        let is_named = !["E105", "E204", "E205"].contains(&code.number);
+        let is_named = ![Code::DOES_NOT_COMPILE, Code::IN_DEVICE_CODE, Code::CONSTRUCT].contains(code);
         let subject = cause.subject().filter(|_| is_named).unwrap_or(whole).to_owned();
         let (title, remedy, example) = (code.title, code.remedy, cause.clone());
         Blocker { code: code.number, title, subject, remedy, functions: 0, places: 0, example }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::{Assessment, Problem, Status};
+use crate::codes::Code;
 use crate::report::{count, render_errors};
 
 /// More problems of one function are only counted.
@@ -46,7 +47,7 @@ impl Assessment {
         let porting = functions().filter(|function| function.status == Status::Ports).count();
         let verdict = match (self.ports, self.complete) {
             (true, _) => "Nothing blocks `cuport translate`.",
-            (false, true) if self.blockers.iter().any(|it| it.code == "E401") => {
+            (false, true) if self.blockers.iter().any(|it| it.code == Code::NO_COUNTERPART.number) => {
                 "Change the Rust above first."
             }
             (false, true) => "`cuport translate --partial` writes a crate anyway, and marks the rest.",

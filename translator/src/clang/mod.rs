@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 use tempfile::TempDir;
 
 use crate::diagnostic::Diagnostic;
-use crate::output::Files;
+use crate::files::Files;
 use crate::parallel;
 use crate::progress::Progress;
 use crate::project::{Flags, Language, Project, Source, read_source};

@@ -25,7 +25,7 @@ pub fn run() -> ExitCode {
     let for_a_gpu = [("driver", describe_driver(&driver)), ("NVRTC", nvrtc(driver.ok()))];
     let nvcc = version_of("CUPORT_NVCC", "nvcc")
         .map_err(|it| (it, "conda install -c conda-forge cuda-nvcc cuda-cudart-dev".into()));
-    let devices = crate::devices::listing();
+    let devices = super::devices::listing();
 
     let mut text = format!("cuport {}\n", env!("CARGO_PKG_VERSION"));
     text += &section("To translate, and to build ports", &needed);

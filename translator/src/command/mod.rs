@@ -1,7 +1,10 @@
 //! What `assess`, `translate` and `verify` do with their arguments, and what they print.
 
+pub mod cli;
+pub mod devices;
 pub mod doctor;
 pub mod interrupt;
+pub mod profile;
 mod ticker;
 
 use std::io::Write;
@@ -16,8 +19,6 @@ use cuport_translator::{
     CompileCommands, Config, Diagnostic, KeepKernels, Request, Translation, Verification,
 };
 use ticker::Ticker;
-
-use crate::cli;
 
 const PARTIAL: u8 = 3;
 const CONFLICTS: u8 = 4;

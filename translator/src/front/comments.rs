@@ -3,8 +3,8 @@
 use super::ast::{Node, Place};
 use super::lowering::Lowering;
 use super::source::File;
-use super::source::lexer::Token;
 use crate::ir::{Comments, FileId};
+use crate::lexer::Token;
 
 fn is_blank(text: &[u8]) -> bool {
     text.iter().all(u8::is_ascii_whitespace)

@@ -26,7 +26,6 @@ use ast::{Ast, ReadError};
 use link::{Exports, Linked};
 use lowering::Lowering;
 use source::Sources;
-pub(crate) use source::lexer;
 use source::macros::Macros;
 
 use crate::diagnostic::Diagnostic;

@@ -10,10 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
-use crate::front::lexer::{self, TokenKind};
-use crate::kept::is_device_header;
-use crate::outline::{Item, ItemId, Kind, Outlines};
-use crate::output::Files;
+use crate::files::Files;
+use crate::lexer::{self, TokenKind};
+use crate::outline::{Item, ItemId, Kind, Outlines, is_device_header};
 
 /// A part of the source that a partial port lacks.
 #[derive(Clone, Debug)]

@@ -135,6 +135,11 @@ impl Declaration {
             mapping: None,
         }
     }
+
+    /// The C++ name with its namespaces and classes.
+    pub fn qualified_name(&self) -> String {
+        self.scope.iter().map(|scope| format!("{scope}::")).collect::<String>() + &self.name
+    }
 }
 
 /// An argument of an instantiated template.

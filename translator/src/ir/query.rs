@@ -12,6 +12,24 @@ pub fn needs_destroy(program: &Program, ty: &Type) -> bool {
     }
 }
 
+/// Whether a value of this type has a pointer in it.
+pub fn holds_pointer(program: &Program, ty: &Type) -> bool {
+    any_leaf(program, ty, &|leaf| matches!(leaf, Type::Pointer(_) | Type::Function(_)))
+}
+
+/// Whether a pointer in this value leads to memory that holds pointers.
+pub fn leads_to_pointer(program: &Program, ty: &Type) -> bool {
+    any_leaf(program, ty, &|leaf| leaf.as_pointer().is_some_and(|it| holds_pointer(program, &it.pointee)))
+}
+
+fn any_leaf(program: &Program, ty: &Type, test: &dyn Fn(&Type) -> bool) -> bool {
+    match ty {
+        Type::Array(element, _) => any_leaf(program, element, test),
+        Type::Record(id) => program[*id].fields.iter().any(|field| any_leaf(program, &field.ty, test)),
+        leaf => test(leaf),
+    }
+}
+
 /// `sizeof`.
 pub fn size_of(program: &Program, ty: &Type) -> u64 {
     match ty {

@@ -11,7 +11,7 @@ use syn::{FnArg, ItemFn, Pat};
 use super::Unit;
 use crate::diagnostic::Diagnostic;
 use crate::edits::{self, Edits};
-use crate::output::Files;
+use crate::files::Files;
 
 /// With a number after it, the function that a kept kernel calls until it is replaced.
 pub const MARKER: &str = "__kept_kernel_";

@@ -9,14 +9,15 @@ use cuport::foreign::Module;
 use heck::ToShoutySnakeCase;
 
 pub(crate) use launchers::write_launchers;
-pub(crate) use source::is_device_header;
 
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::gaps::{Cuts, start_with};
 use crate::ir::forms::Forms;
+use crate::ir::query::{holds_pointer, leads_to_pointer};
 use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
-use crate::outline::{Item, ItemId, Outlines};
+use crate::outline::{Item, ItemId, Outlines, is_device_header};
 use crate::project::{Project, Source};
 
 /// What NVRTC checks the source for, unless the flags name an architecture.
@@ -206,23 +207,6 @@ fn used_globals(program: &Program) -> BTreeSet<GlobalId> {
     used
 }
 
-pub(crate) fn holds_pointer(program: &Program, ty: &Type) -> bool {
-    any_leaf(program, ty, &|leaf| matches!(leaf, Type::Pointer(_) | Type::Function(_)))
-}
-
-/// Whether a pointer in this value leads to memory that holds pointers.
-pub(crate) fn leads_to_pointer(program: &Program, ty: &Type) -> bool {
-    any_leaf(program, ty, &|leaf| leaf.as_pointer().is_some_and(|it| holds_pointer(program, &it.pointee)))
-}
-
-fn any_leaf(program: &Program, ty: &Type, test: &dyn Fn(&Type) -> bool) -> bool {
-    match ty {
-        Type::Array(element, _) => any_leaf(program, element, test),
-        Type::Record(id) => program[*id].fields.iter().any(|field| any_leaf(program, &field.ty, test)),
-        leaf => test(leaf),
-    }
-}
-
 /// How C++ names a function or a class, with its template arguments.
 fn expression(program: &Program, declaration: &Declaration) -> String {
     let spell = |argument: &TemplateArgument| match argument {
@@ -256,7 +240,7 @@ fn spelled(program: &Program, ty: &Type) -> String {
 
 /// A note that offers to keep the kernels that these errors lie in.
 pub(crate) fn offer(outlines: &Outlines, errors: &[Diagnostic]) -> Option<Diagnostic> {
-    let errors = errors.iter().filter(|error| error.code().number != "E301");
+    let errors = errors.iter().filter(|error| !error.is(Code::CANNOT_STAY_CUDA));
     let items = errors.filter_map(|error| outlines.at(&error.file, error.line, error.column));
     let items: Vec<&Item> = items.map(|(id, _)| outlines.item(&id)).collect();
     let mut needed: BTreeSet<&str> = items

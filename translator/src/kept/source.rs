@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use crate::front::lexer::{self, TokenKind};
-use crate::outline::{Item, ItemId, Kind, Outlines, roots};
+use crate::lexer::{self, TokenKind};
+use crate::outline::{Item, ItemId, Kind, Outlines, is_device_header, roots};
 use crate::project::Source;
 
 /// What the C headers would declare, which NVRTC lacks: a word, and the line that it needs.
@@ -35,22 +35,6 @@ INFINITY #define INFINITY __int_as_float(0x7f800000)
 NAN #define NAN __int_as_float(0x7fc00000)
 M_PI #define M_PI 3.14159265358979323846
 NULL #define NULL 0";
-
-/// Whether a header of the toolkit is one for device code.
-pub fn is_device_header(name: &str) -> bool {
-    let starts = [
-        "cuda/",
-        "cuda_fp",
-        "cuda_bf",
-        "cuda_pipeline",
-        "cuda_awbarrier",
-        "cooperative_groups",
-        "cub/",
-        "sm_",
-    ];
-    starts.iter().any(|start| name.starts_with(start))
-        || ["mma.h", "curand_kernel.h", "cuComplex.h", "math_constants.h"].contains(&name)
-}
 
 /// The text for these kernels of a source, and the words that they and all that they need use.
 pub fn device_source<'a>(

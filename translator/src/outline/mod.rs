@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::front::lexer::{self, TokenKind};
+use crate::lexer::{self, TokenKind};
 use crate::project::{Project, Source, read_source};
 
 /// Larger files are tables of data.
@@ -166,6 +166,22 @@ impl Outlines {
 /// The files that are read for a source without an `#include`, in order.
 pub fn roots(source: &Source) -> Vec<PathBuf> {
     source.flags.pre_includes.iter().chain([&source.path]).filter_map(|path| real_file(path)).collect()
+}
+
+/// Whether a header of the toolkit is one for device code.
+pub fn is_device_header(name: &str) -> bool {
+    let starts = [
+        "cuda/",
+        "cuda_fp",
+        "cuda_bf",
+        "cuda_pipeline",
+        "cuda_awbarrier",
+        "cooperative_groups",
+        "cub/",
+        "sm_",
+    ];
+    starts.iter().any(|start| name.starts_with(start))
+        || ["mma.h", "curand_kernel.h", "cuComplex.h", "math_constants.h"].contains(&name)
 }
 
 fn real_file(path: &Path) -> Option<PathBuf> {

@@ -1,7 +1,7 @@
 //! Splits C++ text into items by its brackets and semicolons.
 
 use super::{Item, Kind};
-use crate::front::lexer::{self, Token, TokenKind};
+use crate::lexer::{self, Token, TokenKind};
 
 const MAX_SCOPES: usize = 256;
 

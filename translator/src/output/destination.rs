@@ -8,8 +8,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::plan::{Change, Plan};
-use super::record::{RECORD_NAME, Record};
+use super::record::Record;
 use crate::diagnostic::Diagnostic;
+use crate::files::RECORD_NAME;
 use crate::limits::read_file;
 
 /// For the record, and for each file that it names.

@@ -10,7 +10,6 @@ mod plan;
 mod record;
 mod runtime;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub(crate) use carried::sources_of;
@@ -18,14 +17,11 @@ pub use destination::Destination;
 pub use extras::SnapshotTests;
 pub(crate) use names::cargo_name;
 pub use plan::{Change, Plan};
-pub(crate) use record::RECORD_NAME;
 pub(crate) use runtime::CARRIED_FOLDER;
 pub use runtime::Runtime;
 
 use crate::diagnostic::Diagnostic;
-
-/// File contents by path, relative to a folder.
-pub type Files = BTreeMap<PathBuf, Vec<u8>>;
+pub use crate::files::Files;
 
 /// The Rust sources of one program.
 pub(crate) struct Binary {

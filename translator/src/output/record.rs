@@ -9,8 +9,6 @@ use serde::{Deserialize, Serialize};
 use super::Files;
 use super::runtime::CARRIED_FOLDER;
 
-/// The record's file name. A folder that has it is a port.
-pub const RECORD_NAME: &str = ".cuport-port.json";
 const VERSION: u64 = 2;
 
 /// The format is documented in `docs/reference/translating.md`.

@@ -75,7 +75,7 @@ impl Project {
         let here = std::env::current_dir().map_err(unreadable)?;
         let root = if resolved.is_dir() { &resolved } else { resolved.parent().unwrap_or(&here) }.to_owned();
         let with_arguments = |mut flags: Flags| {
-            let settings = root.join(crate::config::CONFIG_NAME);
+            let settings = root.join(crate::files::CONFIG_NAME);
             flags.apply(project_flags, &root).map_err(|causes| to_diagnostics(causes, &settings))?;
             flags.apply(arguments, &here).map_err(|causes| to_diagnostics(causes, Path::new("")))?;
             Ok::<_, Vec<Diagnostic>>(flags)
@@ -118,6 +118,13 @@ impl Source {
         };
         Ok(Self { path, language, flags })
     }
+}
+
+/// The folder of the Cargo project that an input is, if it is one.
+pub fn cargo_project(input: &Path) -> Option<PathBuf> {
+    let input = input.canonicalize().ok()?;
+    let folder = if input.ends_with("Cargo.toml") { input.parent()? } else { &input };
+    folder.join("Cargo.toml").is_file().then(|| folder.to_owned())
 }
 
 fn to_diagnostics(causes: Vec<String>, file: &Path) -> Vec<Diagnostic> {

@@ -7,8 +7,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::Language;
 use crate::diagnostic::Diagnostic;
+use crate::files::RECORD_NAME;
 use crate::limits::read_file;
-use crate::output::RECORD_NAME;
 
 const MAX_SOURCES: usize = 10_000;
 const MAX_DEPTH: usize = 64;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::kernels::Wanted;
 use super::tree::Tree;
 use crate::diagnostic::Diagnostic;
-use crate::output::Files;
+use crate::files::Files;
 
 /// What a script links only because CUDA code needs it.
 const FOR_CUDA: [&str; 8] = ["cuda", "cudart", "cudart_static", "cudadevrt", "stdc++", "dl", "rt", "pthread"];

@@ -13,10 +13,10 @@ use quote::{ToTokens, format_ident, quote};
 use super::kernels::{EXPORT_PREFIX, Wanted, macro_name, stem_of};
 use crate::diagnostic::Diagnostic;
 use crate::edits::{module_path, printed};
+use crate::files::Files;
+use crate::ir::query::leads_to_pointer;
 use crate::ir::*;
-use crate::kept::leads_to_pointer;
 use crate::outline::Outlines;
-use crate::output::Files;
 use crate::pipeline::Extension;
 use crate::project::Project;
 

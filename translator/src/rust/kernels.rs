@@ -13,7 +13,7 @@ use crate::outline::Outlines;
 use crate::output::{CARRIED_FOLDER, Port};
 use crate::pipeline::Pipeline;
 use crate::project::{Language, Project, Source};
-use crate::translate::Request;
+use crate::request::Request;
 
 /// The crate's folder in its package. The package calls it `cuda_port`.
 pub const FOLDER: &str = "cuda-port";

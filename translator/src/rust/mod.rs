@@ -18,11 +18,11 @@ mod tree;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::assess::Findings;
 use crate::diagnostic::Diagnostic;
+use crate::findings::Findings;
 use crate::gaps::{self, Gap};
 use crate::output::{CARRIED_FOLDER, Files, Port, Runtime};
-use crate::translate::{Request, Translation};
+use crate::request::{Request, Translation};
 use kernels::Sources;
 use manifest::Manifest;
 use paths::Aliases;
@@ -31,13 +31,6 @@ use tree::Tree;
 
 /// The folder of the checkout that rewritten code depends on.
 const COMPAT: &str = "libraries/compat";
-
-/// The folder of the Cargo project that an input is, if it is one.
-pub fn cargo_project(input: &Path) -> Option<PathBuf> {
-    let input = input.canonicalize().ok()?;
-    let folder = if input.ends_with("Cargo.toml") { input.parent()? } else { &input };
-    folder.join("Cargo.toml").is_file().then(|| folder.to_owned())
-}
 
 /// One run over a project.
 struct Rewrite<'a> {

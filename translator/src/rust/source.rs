@@ -8,9 +8,9 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
 use super::tree::Tree;
-use crate::assess::Function;
 use crate::diagnostic::Diagnostic;
 use crate::edits::Edits;
+use crate::findings::Definition;
 
 const MAX_NESTING: usize = 256;
 
@@ -109,12 +109,12 @@ impl File {
         paths
     }
 
-    pub fn functions(&self) -> Vec<(PathBuf, Function)> {
-        struct Functions(Vec<Function>);
+    pub fn functions(&self) -> Vec<Definition> {
+        struct Functions(Vec<(String, (u32, u32))>);
         impl Functions {
             fn add(&mut self, signature: &syn::Signature, body: &syn::Block) {
                 let lines = (signature.span().start().line as u32, body.span().end().line as u32);
-                self.0.push(Function::new(signature.ident.to_string(), "host", lines));
+                self.0.push((signature.ident.to_string(), lines));
             }
         }
         impl Visit<'_> for Functions {
@@ -129,7 +129,9 @@ impl File {
         }
         let mut functions = Functions(Vec::new());
         functions.visit_file(&self.syntax);
-        functions.0.into_iter().map(|function| (self.full_path.clone(), function)).collect()
+        let definition =
+            |(name, lines)| Definition { file: self.full_path.clone(), name, kind: "host", lines };
+        functions.0.into_iter().map(definition).collect()
     }
 
     pub fn finish(self) -> (PathBuf, Vec<u8>) {

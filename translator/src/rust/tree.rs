@@ -7,7 +7,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::kernels::FOLDER;
 use crate::diagnostic::Diagnostic;
-use crate::output::{CARRIED_FOLDER, Files, RECORD_NAME};
+use crate::files::{Files, RECORD_NAME};
+use crate::output::CARRIED_FOLDER;
 
 const MAX_MIB: u64 = 256;
 const MAX_FILES: usize = 100_000;

@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::outline::Outlines;
 use crate::progress::Progress;
 use crate::project::{Language, Source};
-use crate::translate::Request;
+use crate::request::Request;
 
 const TRACER: &str = include_str!("trace.cpp");
 
@@ -18,7 +18,7 @@ const WRAPPED: [&str; 3] = ["cudaLaunchKernel", "cudaLaunchCooperativeKernel", "
 
 /// The executable of the request's input, built in `scratch`. `bin` picks among several `main`s by their files.
 pub fn original(request: &Request, bin: Option<&str>, scratch: &Path) -> Result<PathBuf, Vec<Diagnostic>> {
-    if let Some(root) = crate::rust::cargo_project(&request.input) {
+    if let Some(root) = crate::project::cargo_project(&request.input) {
         if request.is_in_place() {
             return Err(Diagnostic::about(
                 root,

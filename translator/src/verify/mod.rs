@@ -13,7 +13,7 @@ use regex_lite::Regex;
 use tempfile::TempDir;
 
 use crate::diagnostic::Diagnostic;
-use crate::translate::Request;
+use crate::request::Request;
 use run::Run;
 
 /// The files of a recording.

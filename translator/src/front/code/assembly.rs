@@ -3,8 +3,8 @@
 
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::front::source::lexer::{self, TokenKind, unescape};
 use crate::ir::{BinaryOp, Expr, LocalKind, Stmt, Type};
+use crate::lexer::{self, TokenKind, unescape};
 
 impl<'a> Lowering<'a> {
     /// Clang's tree has the operands but not the text.

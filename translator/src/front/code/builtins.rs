@@ -2,9 +2,9 @@
 
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::front::source::lexer::TokenKind;
 use crate::front::types::Scope;
 use crate::ir::{Expr, ExprKind, FunctionId, Type};
+use crate::lexer::TokenKind;
 
 impl<'a> Lowering<'a> {
     pub fn size_of(&mut self, ty: Type, node: Node<'a>) -> Outcome<Expr> {

@@ -2,9 +2,9 @@
 
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::front::source::lexer::unescape;
 use crate::front::types::Kind;
 use crate::ir::{BinaryOp, Block, Expr, ExprKind, LocalKind, Radix, Stmt, StmtKind, Type};
+use crate::lexer::unescape;
 
 /// What users call the constructs that clang's names do not explain.
 fn construct_name(kind: &str) -> String {

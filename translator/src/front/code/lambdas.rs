@@ -2,8 +2,8 @@
 
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::front::source::lexer::is_word_byte;
 use crate::ir::{Block, Expr, ExprKind, FunctionId, Stmt, StmtKind, Type};
+use crate::lexer::is_word_byte;
 
 /// A lambda's fields, each with the expression that initialises it.
 fn captures(record: Node) -> impl Iterator<Item = (Node, Node)> {

@@ -4,8 +4,8 @@
 
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::front::source::lexer::code_tokens;
 use crate::front::types::{CType, Kind};
+use crate::lexer::code_tokens;
 
 /// The limit that the `#pragma pack`s in a text leave in force.
 fn pragma_limit(text: &[u8]) -> Option<u64> {

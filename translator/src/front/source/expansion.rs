@@ -4,10 +4,10 @@
 
 use std::collections::HashSet;
 
-use super::lexer::{Token, TokenKind};
 use super::macros::{MacroId, Macros, TokenId};
 use super::{Define, Sources};
 use crate::ir::{FileId, MacroPart};
+use crate::lexer::{Token, TokenKind};
 
 /// A use that takes more steps than this, or nests deeper, is not followed.
 const MAX_STEPS: usize = 200_000;

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::lexer::{Token, TokenKind};
 use super::{Define, Sources};
 use crate::ir::FileId;
+use crate::lexer::{Token, TokenKind};
 
 /// Macros that expand through more levels than this keep no name.
 const MAX_EXPANSION_DEPTH: usize = 16;

@@ -1,16 +1,14 @@
 //! The text of source files: comments, `#define`s and tokens by offset.
 
 pub mod expansion;
-pub mod lexer;
 pub mod macros;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use lexer::{Token, TokenKind};
-
 use super::ast::{Ast, Position};
 use crate::ir::FileId;
+use crate::lexer::{self, Token, TokenKind};
 
 /// A macro.
 pub struct Define {

@@ -4,7 +4,7 @@ use super::parser::Segment;
 use super::{Argument, CType, Kind, Scope};
 use crate::front::ast::Node;
 use crate::front::lowering::Lowering;
-use crate::front::source::lexer::code_tokens;
+use crate::lexer::code_tokens;
 
 /// What sort of declaration a lookup wants.
 #[derive(Clone, Copy, PartialEq)]

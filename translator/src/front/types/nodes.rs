@@ -3,7 +3,7 @@
 use super::{CType, Kind, Length, Scope};
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::front::source::lexer;
+use crate::lexer;
 
 /// The expression whose type an expression's type string was most likely copied from, or the
 /// declaration that it names.

@@ -4,7 +4,7 @@ use super::nodes::pointer_to_array;
 use super::{Argument, CType, Kind, Length};
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
-use crate::front::source::lexer::is_word_byte;
+use crate::lexer::is_word_byte;
 
 /// Where the names in a type string are looked up.
 #[derive(Clone)]

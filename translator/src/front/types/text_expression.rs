@@ -5,8 +5,8 @@ use super::{Argument, Scope};
 use crate::front::ast::Node;
 use crate::front::code::binary_operator;
 use crate::front::lowering::Lowering;
-use crate::front::source::lexer::{Token, TokenKind, is_word_byte};
 use crate::ir::{BinaryOp, Expr, ExprKind, FileId, Radix, Type, UnaryOp};
+use crate::lexer::{Token, TokenKind, is_word_byte};
 
 /// Binary operators, loosest first.
 const LEVELS: [&[&str]; 10] = [

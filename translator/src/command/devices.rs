@@ -8,7 +8,7 @@ use cuport::{Backend, DeviceHandle, Result};
 /// Prints the runtime's devices, as `CUPORT_DEVICE` selects them.
 pub fn run() -> ExitCode {
     match listing() {
-        Ok(text) => crate::command::print(text.as_bytes(), ExitCode::SUCCESS),
+        Ok(text) => super::print(text.as_bytes(), ExitCode::SUCCESS),
         Err(error) => {
             let _ = writeln!(std::io::stderr(), "error: {error}");
             ExitCode::FAILURE

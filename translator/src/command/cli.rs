@@ -52,7 +52,7 @@ Examples:
   cuport profile --trace run.json -o run.html     read what CUPORT_TRACE=run.json wrote
 
 Ctrl-C ends the program, and the profile shows what it had done.")]
-    Profile(crate::profile::Profile),
+    Profile(super::profile::Profile),
     /// List the devices that a port would run on here
     Devices,
     /// Show the clang, Rust, driver, NVRTC and devices that are found, and how to install what is missing
