@@ -2,8 +2,6 @@
 
 macro_rules! pages {
     ($($name:ident: $path:literal,)*) => {
-        /// The pages whose Rust is compiled, from the repository's root.
-        pub const COMPILED_PAGES: &[&str] = &[$($path),*];
         $(
             #[cfg(doctest)]
             #[doc = include_str!(concat!("../../", $path))]
@@ -13,6 +11,7 @@ macro_rules! pages {
 }
 
 pages! {
+    readme: "README.md",
     kernels: "docs/kernels.md",
     streams: "docs/streams.md",
     back_ends: "docs/reference/back-ends.md",

@@ -7,6 +7,8 @@ mod distributed;
 mod doctor;
 mod front_end;
 mod hard_conditions;
+mod layers;
+mod manual;
 mod migration;
 mod mutants;
 mod output_folder;
