@@ -34,13 +34,18 @@ pub(crate) fn is_cpp_unwinding_or_none() -> bool {
     !std::thread::panicking() || IN_FLIGHT.get() > 0
 }
 
+/// Whether a handler may catch what is thrown now.
+pub(crate) fn is_in_try_block() -> bool {
+    OPEN_TRY_BLOCKS.get() > 0
+}
+
 fn terminate(reason: &str) -> ! {
     eprintln!("terminate called {reason}");
     std::process::abort()
 }
 
 pub(crate) fn raise(thrown: Arc<Thrown>, name: &str) -> ! {
-    if OPEN_TRY_BLOCKS.get() == 0 {
+    if !is_in_try_block() {
         terminate(&format!("after throwing an instance of '{name}'"));
     }
     IN_FLIGHT.set(IN_FLIGHT.get() + 1);

@@ -47,10 +47,11 @@ pub use crate::cpp::thread_variables::*;
 pub use crate::cpp::utility::*;
 pub use crate::cpp::vector::Vector;
 pub use crate::cuda::*;
+pub use crate::idiom::use_fast_math;
 pub use crate::idiom::{Handle as _, Malloc as _, Result, Status as _};
 pub use crate::idiom::{
     copy_elements, create_each, device_read, device_write, fill_elements, transfer, transfer_async,
 };
 pub use crate::{Fixed, General, Scientific};
 pub use crate::{Object, Scoped, VariableArray, char_array, rethrow, throw, try_block};
-pub use crate::{fprintf, fscanf, open, scanf, snprintf, sprintf, sscanf};
+pub use crate::{cpp_string, fprintf, fscanf, open, scanf, snprintf, sprintf, sscanf};

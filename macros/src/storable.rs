@@ -43,7 +43,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let definition = quote! {
         #[doc = #doc]
         #[repr(C #(, align(#alignments))*)]
-        #[allow(missing_docs, dead_code, non_snake_case)]
+        #[allow(missing_docs, dead_code, non_snake_case, clippy::type_complexity)]
         #visibility struct #cell #cell_generics #body
     };
     let (outside, inside) =

@@ -10,7 +10,7 @@ use cuport::memory::{Access, FnPtr, MemoryCell, Ptr, PtrMut, zeroed};
 use cuport::printf::Text;
 
 use super::string::CppString;
-use crate::exception::{Thrown, being_handled, raise};
+use crate::exception::{Thrown, being_handled, is_in_try_block, raise, throw};
 use crate::support::lock;
 use crate::{Object, Scoped};
 
@@ -32,8 +32,17 @@ pub(crate) fn throw_standard(class: &str, message: &str) -> ! {
     if let Some(throw) = thrower {
         throw(Scoped::new(CppString::new(message)).c_str());
     }
+    if is_in_try_block() {
+        throw(LibraryError {});
+    }
     panic!("std::{class}: {message}")
 }
+
+/// What the library throws in a port whose handlers name no class.
+#[derive(Clone, Copy, Storable)]
+struct LibraryError {}
+
+impl Object for LibraryError {}
 
 /// The exceptions that pointers keep, each under its pointer's number.
 static KEPT: Mutex<BTreeMap<u64, Arc<Thrown>>> = Mutex::new(BTreeMap::new());

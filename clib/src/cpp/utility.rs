@@ -1,5 +1,6 @@
 //! What serves objects of any type.
 
+mod joins;
 mod sorting;
 mod uncaught;
 

@@ -61,11 +61,24 @@ impl Body<'_> {
         let shared = values.iter().enumerate().filter_map(read).map(|elements| elements.owner).collect();
         let mut arguments = Arguments { callee, values, borrowed, shared, earlier: Vec::new() };
         let code = match &function.declaration.mapping {
+            Some(_) if let Some(sum) = self.joined(callee, values) => sum,
             Some(template) => self.mapped_call(template, &mut arguments, context),
             None => self.operator_call(callee, values).unwrap_or_else(|| self.ported_call(&mut arguments)),
         };
         let earlier = arguments.earlier;
         if earlier.is_empty() { code } else { Code::loose(quote!({ #(#earlier)* #code })) }
+    }
+
+    /// The opposite of a call whose template compares a number with zero.
+    pub fn opposite_call(&self, call: &Expr) -> Option<Code> {
+        let ExprKind::Call(callee, values) = &call.kind else { return None };
+        let template = self.module.program[*callee].declaration.mapping.as_deref()?;
+        let (number, op) = template.strip_suffix(" 0")?.rsplit_once(' ')?;
+        let pairs = [("==", "!="), ("<", ">="), (">", "<=")].into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+        let (_, op) = { pairs }.find(|pair| pair.0 == op).filter(|_| number.starts_with("compare_text("))?;
+        let (borrowed, shared, earlier) = Default::default();
+        let mut arguments = Arguments { callee: *callee, values, borrowed, shared, earlier };
+        Some(self.mapped_call(&format!("{number} {op} 0"), &mut arguments, Context::Typed))
     }
 
     fn demand(&self, callee: FunctionId, position: usize) -> Demand {
@@ -249,10 +262,12 @@ impl Body<'_> {
                     Some(pointer) if *kind == LocalKind::Reference => {
                         self.converted(&referent(value), &pointer.pointee, context)
                     }
+                    None if function.declaration.mapping.as_deref() == Some("$this[$0]") => self.count(value),
                     Some(PointerType { pointee: Type::Void, .. }) => {
                         self.receiver(without_pointer_casts(value))
                     }
-                    _ if context == Context::Open
+                    _ if (context == Context::Open
+                        || !found.is_receiver && function.space == Space::Host)
                         && fixes_type(module.program, function, values, position) =>
                     {
                         self.typed(value, ty)
@@ -266,7 +281,7 @@ impl Body<'_> {
     }
 
     /// A value, or a string literal as it stands.
-    fn text(&self, value: &Expr) -> Code {
+    pub fn text(&self, value: &Expr) -> Code {
         match &without_pointer_casts(value).kind {
             ExprKind::String(bytes) => Code::postfix(literal::string(bytes)),
             ExprKind::Decay(array) if let ExprKind::String(bytes) = &array.kind => {

@@ -42,6 +42,8 @@ pub enum Jump {
 pub enum Action {
     Break,
     Continue,
+    /// Takes the loop's step, then repeats it.
+    Step(TokenStream),
     /// Sets the variable that says where to go on, then repeats the loop.
     Dispatch(Ident, usize),
 }
@@ -96,6 +98,7 @@ impl Body<'_> {
         match action {
             Action::Break => quote!(break #label;),
             Action::Continue => quote!(continue #label;),
+            Action::Step(step) => quote!(#step continue #label;),
             Action::Dispatch(variable, entry) => {
                 let entry = literal::count(*entry as u64);
                 quote!(#variable = #entry; continue #label;)
@@ -187,16 +190,22 @@ impl Body<'_> {
         let selector = if is_on_byte { unwidened(selector) } else { selector };
         let context = if super::value::is_anchored(selector) { Context::Open } else { Context::Receiver };
         let selector_code = self.converted(selector, ty, context).at_least(Binding::Or);
+        // With every variant of an enum named, nothing is left for `default`.
+        let is_complete = self.module.analysis.restored.enums.are_all_named(body);
         let entry = self.numbered("case");
         let print = || {
             let table = |default: TokenStream, action: &dyn Fn(usize) -> TokenStream| {
                 let mut order: Vec<usize> = (0..arms.len()).collect();
                 order.sort_by_key(|&index| arms[index].is_default());
+                order.retain(|&index| {
+                    !(is_complete && arms[index].is_default() && arms[index].cases.len() == 1)
+                });
                 let lines = order.into_iter().map(|index| {
                     let (pattern, action) = (self.pattern(&arms[index], ty), action(index));
                     quote!(#pattern => #action,)
                 });
-                let rest = (!arms.iter().any(Arm::is_default)).then(|| quote!(_ => #default,));
+                let rest =
+                    (!is_complete && !arms.iter().any(Arm::is_default)).then(|| quote!(_ => #default,));
                 quote!(match #selector_code { #(#lines)* #rest })
             };
             let contents = |index: usize| {
@@ -333,7 +342,9 @@ fn only_expression(program: &Program, arm: &[Stmt], contents: &TokenStream) -> O
     let is_plain = match &arm.first()?.kind {
         StmtKind::Expr(Expr { kind: ExprKind::Call(callee, _), ty: Type::Void, .. }) => {
             let mapping = program[*callee].declaration.mapping.as_deref();
-            mapping.is_none_or(|template| template.ends_with(FORMAT) || template == "exit($0)")
+            mapping.is_none_or(|template| {
+                template.ends_with(FORMAT) || matches!(template, "exit($0)" | "unreachable!()")
+            })
         }
         StmtKind::Expr(expr) => assigned_place(expr).is_some(),
         kind => matches!(kind, StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue),

@@ -70,6 +70,9 @@ fn float_options(mode: FloatMode) -> TokenStream {
     let (fmad, ftz) = (fmad.unwrap_or(true), ftz.unwrap_or(fast_math));
     let (precise_division, precise_sqrt) =
         (precise_division.unwrap_or(!fast_math), precise_sqrt.unwrap_or(!fast_math));
+    if fast_math && fmad && ftz && !precise_division && !precise_sqrt {
+        return quote!(use_fast_math(););
+    }
     quote!(cuport::set_float_options(cuport::FloatOptions {
         fast_math: #fast_math, fmad: #fmad, ftz: #ftz, precise_division: #precise_division, precise_sqrt: #precise_sqrt,
     });)

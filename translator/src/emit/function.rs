@@ -185,6 +185,7 @@ impl Module<'_> {
             Space::Kernel => quote!(#[kernel]),
             _ if self.program.main == Some(id) => self.entry_attribute(&self.program[id]),
             _ if self.analysis.devices.runs(id) => quote!(#[device]),
+            _ if self.is_plain(id) => TokenStream::new(),
             _ => quote!(#[host]),
         }
     }
@@ -200,7 +201,7 @@ impl Module<'_> {
             .then(|| self.spelled(&function.result, &function.result_spelling))
             .into_iter();
         let contents = function.body.as_ref().map(|block| body.contents(block)).unwrap_or_default();
-        let attributes = super::lints::attributes(function, &contents);
+        let attributes = super::lints::attributes(self.program, function, &contents);
         let generics = self.own_parameters(id);
         quote!(#attributes #visibility fn #name #generics(#(#parameters),*) #(-> #result)* { #setup #contents })
     }

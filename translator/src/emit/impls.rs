@@ -36,11 +36,10 @@ impl Module<'_> {
         quote!(#allow #code)
     }
 
-    fn header(&self, id: FunctionId, record: RecordId) -> TokenStream {
+    fn header(&self, id: FunctionId, record: RecordId, attribute: TokenStream) -> TokenStream {
         let parameters =
             &self.analysis.restored.generics.function_parameters(id)[..self.shared_parameters(id)];
-        let (attribute, parameters, ty) =
-            (self.function_attribute(id), self.parameter_list(parameters), self.record_type(record));
+        let (parameters, ty) = (self.parameter_list(parameters), self.record_type(record));
         quote!(#attribute impl #parameters #ty)
     }
 
@@ -48,6 +47,11 @@ impl Module<'_> {
     pub(super) fn impl_blocks(&self, methods: &[Method]) -> TokenStream {
         let mut blocks: Vec<(String, TokenStream, TokenStream)> = Vec::new();
         let mut traits = TokenStream::new();
+        // A plain method stays in one block with its neighbours that need `#[host]`.
+        let is_inherent = |id: &FunctionId| !self.analysis.restored.traits.contains_key(id);
+        let mut on_host =
+            methods.iter().map(|it| it.id).filter(is_inherent).filter(|&id| !self.analysis.devices.runs(id));
+        let shared = on_host.any(|id| !self.is_plain(id)).then(|| quote!(#[host]));
         for Method { id, comments } in methods {
             let gap = self.markers.blank();
             let Some(record) = owner(self.program, &self.program[*id]) else { continue };
@@ -56,7 +60,8 @@ impl Module<'_> {
                 traits.extend(quote!(#gap #block));
                 continue;
             }
-            let header = self.header(*id, record);
+            let own = Some(self.function_attribute(*id)).filter(|attribute| !attribute.is_empty());
+            let header = self.header(*id, record, own.or_else(|| shared.clone()).unwrap_or_default());
             let key = header.to_string();
             let position = blocks.iter().position(|block| block.0 == key).unwrap_or(blocks.len());
             blocks.extend((position == blocks.len()).then(|| (key, header, TokenStream::new())));

@@ -51,16 +51,14 @@ impl Module<'_> {
                 && self.analysis.restored.is_printed(program, *item)
                 && self.files().contains(&item.declaration(program).at.file)
         };
-        // The instances of a template all have its comments.
+        // The instances of a template, and the variables of one declaration, all have its comments.
         let mut commented = HashSet::new();
         let declared = Item::all(program).filter(is_printed).map(|item| {
-            let Declaration { at, name, comments, .. } = item.declaration(program);
+            let Declaration { at, comments, .. } = item.declaration(program);
+            let key = (at.file, at.line, &comments.before, &comments.after);
             (
                 *at,
-                Entry::Item(
-                    item,
-                    if commented.insert((at, name)) { comments.clone() } else { Comments::default() },
-                ),
+                Entry::Item(item, if commented.insert(key) { comments.clone() } else { Comments::default() }),
             )
         });
         let loose = self.files().iter().filter(|&&file| !program[file].is_library).flat_map(|&file| {
@@ -74,7 +72,19 @@ impl Module<'_> {
             })
         };
         entries.sort_by_key(|(at, _)| (is_source(at.file), &program[at.file].path, at.line, at.column));
-        entries.into_iter().map(|(_, entry)| entry).collect()
+        let mut entries: Vec<Entry> = entries.into_iter().map(|(_, entry)| entry).collect();
+        // What a function declares for itself goes above it.
+        for position in 1..entries.len() {
+            if let [Entry::Item(Item::Function(id), _), Entry::Item(inner, _)] =
+                &entries[position - 1..=position]
+                && matches!(inner, Item::Alias(_) | Item::Global(_))
+                && program[*id].role == Role::Free
+                && inner.declaration(program).scope.last() == Some(&program[*id].declaration.name)
+            {
+                entries.swap(position - 1, position);
+            }
+        }
+        entries
     }
 
     /// Gathers neighbouring methods, with the comments between them.
@@ -113,6 +123,7 @@ impl Module<'_> {
         // Neighbours of one of these kinds have no empty line between them unless the source had.
         let run_of = |entry: &Entry| match entry {
             Entry::Comment(_) => Some(true),
+            Entry::Item(Item::Alias(id), _) if self.analysis.restored.enums.all.contains_key(id) => None,
             Entry::Item(Item::Alias(_) | Item::Global(_), _) => Some(false),
             _ => None,
         };
@@ -140,7 +151,7 @@ impl Module<'_> {
                 });
             }
             Item::Record(id) => self.record(id),
-            Item::Alias(id) => self.alias(id),
+            Item::Alias(id) => self.enumeration(id).unwrap_or_else(|| self.alias(id)),
             Item::Global(id) => self.global(id),
         };
         let allow = self.allow_unused(item);

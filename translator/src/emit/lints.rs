@@ -9,8 +9,9 @@ use quote::quote;
 
 use super::literal::MATHEMATICAL;
 use super::rustfmt::is_too_nested;
-use crate::ir::query::{assigned_place, diverges};
-use crate::ir::walk::{Visit, walk_expr, walk_stmt};
+use crate::ir::forms::mapped_call;
+use crate::ir::query::{as_local, assigned_place, diverges};
+use crate::ir::walk::{Visit, any_expr, walk_expr, walk_stmt};
 use crate::ir::*;
 use crate::passes::likeness::text_of;
 use crate::passes::shape::same;
@@ -19,8 +20,8 @@ use crate::passes::shape::same;
 const MOST_PARAMETERS: usize = 7;
 
 /// The attributes of a function, whose body has these tokens.
-pub fn attributes(function: &Function, body: &TokenStream) -> TokenStream {
-    let mut lints = Lints::default();
+pub fn attributes(program: &Program, function: &Function, body: &TokenStream) -> TokenStream {
+    let mut lints = Lints(BTreeSet::new(), Some(program));
     lints.add("clippy::too_many_arguments", function.parameters.len() > MOST_PARAMETERS);
     lints.add("clippy::type_complexity", function.locals.iter().any(|local| is_complex(&local.ty)));
     function.body.iter().for_each(|body| lints.list(&body.statements));
@@ -32,6 +33,7 @@ pub fn attributes(function: &Function, body: &TokenStream) -> TokenStream {
 pub fn attribute_of_value(value: Option<&Expr>) -> Option<TokenStream> {
     let mut lints = Lints::default();
     value.into_iter().for_each(|value| lints.expr(value));
+    lints.add("clippy::identity_op", value.is_some_and(|value| any_expr(value, changes_nothing)));
     lints.attribute()
 }
 
@@ -48,9 +50,9 @@ fn is_complex(ty: &Type) -> bool {
 }
 
 #[derive(Default)]
-struct Lints(BTreeSet<&'static str>);
+struct Lints<'a>(BTreeSet<&'static str>, Option<&'a Program>);
 
-impl Lints {
+impl Lints<'_> {
     fn add(&mut self, name: &'static str, applies: bool) {
         self.0.extend(applies.then_some(name));
     }
@@ -61,9 +63,11 @@ impl Lints {
     }
 }
 
-impl Visit for Lints {
+impl Visit for Lints<'_> {
     fn list(&mut self, list: &[Stmt]) {
         self.add("clippy::manual_clamp", list.windows(2).any(|pair| clamps(&pair[0], &pair[1])));
+        self.add("clippy::manual_swap", (0..list.len()).any(|first| swaps_and_keeps(&list[first..])));
+        self.add("clippy::needless_late_init", is_declared_above_label(list));
         list.iter().for_each(|stmt| self.stmt(stmt));
     }
 
@@ -112,6 +116,15 @@ impl Visit for Lints {
             ExprKind::Unary(UnaryOp::Not, inner) => {
                 let is_unordered = matches!(&inner.kind, ExprKind::Binary(Lt | Le | Gt | Ge, left, _) if matches!(left.ty, Type::F32 | Type::F64));
                 self.add("clippy::neg_cmp_op_on_partial_ord", is_unordered);
+            }
+            ExprKind::Call(_, operands)
+                if let [Expr { kind: ExprKind::Call(_, inner), .. }, second] = &operands[..] =>
+            {
+                let is_limit = |call| {
+                    mapped_call(self.1?, call).filter(|it| matches!(it.0, "$0.min($1)" | "$0.max($1)"))
+                };
+                let is_clamp = is_limit(expr).zip(is_limit(&operands[0])).is_some_and(|(a, b)| a.0 != b.0);
+                self.add("clippy::manual_clamp", is_clamp && is_constant(second) && is_constant(&inner[1]));
             }
             ExprKind::Conditional(condition, then, otherwise) => {
                 self.add("clippy::if_same_then_else", same(then, otherwise));
@@ -167,6 +180,46 @@ fn clamps(first: &Stmt, second: &Stmt) -> bool {
             .filter(|(variable, _)| assigned_place(store).is_some_and(|place| same(place, variable)))
     }
     held(first).zip(held(second)).is_some_and(|(first, second)| are_opposite(first, second))
+}
+
+/// Whether an operator has the operand that leaves the other as it is.
+fn changes_nothing(expr: &Expr) -> bool {
+    use BinaryOp::*;
+    let ExprKind::Binary(op, left, right) = &expr.kind else { return false };
+    let neutral = i128::from(matches!(op, Mul | Div));
+    matches!(op, Add | Sub | Mul | Div | Shl | Shr | BitOr | BitXor)
+        && [left, right]
+            .iter()
+            .any(|operand| matches!(operand.kind, ExprKind::Int(value, _) if value == neutral))
+}
+
+/// Whether a list starts by swapping two variables through a third, which it goes on to use.
+fn swaps_and_keeps(list: &[Stmt]) -> bool {
+    let [Stmt { kind: StmtKind::Let(spare, Some(saved)), .. }, first, second, rest @ ..] = list else {
+        return false;
+    };
+    let (Some((a, b)), Some((other, restored))) = (assignment(first), assignment(second)) else {
+        return false;
+    };
+    same(saved, a)
+        && same(b, other)
+        && as_local(restored) == Some(*spare)
+        && walk::list_mentions(rest, *spare)
+}
+
+fn assignment(stmt: &Stmt) -> Option<(&Expr, &Expr)> {
+    match &stmt.kind {
+        StmtKind::Expr(Expr { kind: ExprKind::Assign(place, value), .. }) => Some((place, value)),
+        _ => None,
+    }
+}
+
+/// Whether a variable could not move to its first value, since a label ends the block there.
+fn is_declared_above_label(list: &[Stmt]) -> bool {
+    let is_assigned =
+        |local| list.iter().filter_map(assignment).any(|(place, _)| as_local(place) == Some(local));
+    list.iter().any(|stmt| matches!(stmt.kind, StmtKind::Label(_)))
+        && list.iter().any(|stmt| matches!(stmt.kind, StmtKind::Let(local, None) if is_assigned(local)))
 }
 
 fn are_alike(first: &[Stmt], second: &[Stmt]) -> bool {

@@ -73,6 +73,10 @@ pub fn float(value: f64, ty: &Type, context: Context) -> Code {
             quote!(#name::NEG_INFINITY)
         });
     }
+    let greatest = if *ty == Type::F32 { f32::MAX.into() } else { f64::MAX };
+    if value.abs() == greatest {
+        return Code::postfix(if value > 0.0 { quote!(#name::MAX) } else { quote!(#name::MIN) });
+    }
     let is_exact =
         |constant: f64| value == if *ty == Type::F32 { f64::from(constant as f32) } else { constant };
     if let Some((constant, _)) = MATHEMATICAL.iter().find(|constant| is_exact(constant.1)) {

@@ -41,8 +41,13 @@ impl Spans<'_> {
 
 impl Visit for Spans<'_> {
     fn stmt(&mut self, stmt: &Stmt) {
-        if let StmtKind::Try(_, handlers) = &stmt.kind {
-            handlers.iter().filter_map(|handler| handler.binding).for_each(|binding| self.declare(binding));
+        if let StmtKind::Try(body, handlers) = &stmt.kind {
+            self.list(&body.statements);
+            for handler in handlers {
+                handler.binding.into_iter().for_each(|binding| self.declare(binding));
+                self.list(&handler.body.statements);
+            }
+            return;
         }
         walk_stmt(self, stmt);
         if let StmtKind::Let(local, _) = stmt.kind {

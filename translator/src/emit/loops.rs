@@ -10,7 +10,7 @@ use super::control::{Action, Jump};
 use super::function::Body;
 use super::literal::{self, Context};
 use crate::ir::forms::mapped_call;
-use crate::ir::query::{Exits, ends};
+use crate::ir::query::{Exits, as_local, ends};
 use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
 use crate::passes::ownership::{EACH, EACH_MUT, EACH_VALUE};
@@ -32,18 +32,18 @@ impl Body<'_> {
         }
         let setup = self.statements(&repeat.setup);
         let last_test = repeat.condition.as_ref().filter(|_| repeat.tests_last);
+        let short_step = repeat.step.as_ref().filter(|step| last_test.is_none() && self.is_count(step));
+        let has_sequel = repeat.step.is_some() && short_step.is_none() || last_test.is_some();
+        let on_continue = short_step.map_or(Action::Continue, |step| Action::Step(self.effect(step)));
+        let both = vec![(Jump::Break, Action::Break), (Jump::Continue, on_continue)];
         let (label, body) = self.within("repeat", true, both, || {
-            let mut body = if (repeat.step.is_some() || last_test.is_some())
-                && Exits::of(&repeat.body.statements).continues
-            {
+            let mut body = if has_sequel && Exits::of(&repeat.body.statements).continues {
                 let (label, body) =
                     self.within("iteration", false, vec![(Jump::Continue, Action::Break)], || {
                         self.block(&repeat.body)
                     });
                 quote!(#label { #body })
-            } else if self.declares_object(&repeat.body.statements)
-                && (repeat.step.is_some() || last_test.is_some())
-            {
+            } else if self.declares_object(&repeat.body.statements) && has_sequel {
                 let body = self.block(&repeat.body);
                 quote!({ #body })
             } else if ends(self.module.program, &repeat.body.statements) {
@@ -82,6 +82,14 @@ impl Body<'_> {
         let (pattern, name) = (copies.then(|| quote!(&)), self.variable(*element));
         let turns = self.value(turns, Context::Open);
         Some((TokenStream::new(), quote!(for #pattern #name in #turns)))
+    }
+
+    /// Whether a step of host code only counts a variable up or down, so that each `continue` can repeat it.
+    fn is_count(&self, step: &Expr) -> bool {
+        let ExprKind::Update(step) = &step.kind else { return false };
+        !self.on_device
+            && matches!(step.value.kind, ExprKind::Int(..))
+            && as_local(&step.place).is_some_and(|counter| self.holding(counter) == Holding::Plain)
     }
 
     fn declares_object(&self, list: &[Stmt]) -> bool {

@@ -8,12 +8,14 @@ mod control;
 mod elements;
 mod ending;
 mod entry;
+mod enums;
 mod format;
 mod function;
 mod function_names;
 mod generics;
 mod impls;
 mod item;
+mod joins;
 mod kernel_pointer;
 mod lints;
 mod literal;
@@ -23,6 +25,7 @@ mod names;
 mod operators;
 mod origins;
 mod place;
+mod plain;
 mod ranges;
 mod record;
 mod rustfmt;
@@ -31,7 +34,7 @@ mod template;
 mod types;
 mod value;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -82,6 +85,7 @@ pub fn emit(mut program: Program, options: &Options) -> Result<Vec<File>, Vec<Di
             index,
             imports: RefCell::default(),
             implementor: Cell::default(),
+            has_attributes: OnceCell::new(),
             markers: Markers::default(),
             diagnostics: RefCell::default(),
         };
@@ -127,6 +131,8 @@ struct Module<'a> {
     imports: RefCell<BTreeMap<usize, BTreeSet<Ident>>>,
     /// The struct that `Self` is at the moment.
     implementor: Cell<Option<RecordId>>,
+    /// Whether any of its functions needs an attribute.
+    has_attributes: OnceCell<bool>,
     markers: Markers,
     diagnostics: RefCell<Vec<Diagnostic>>,
 }
@@ -165,7 +171,9 @@ impl Module<'_> {
             let module = (module != 0).then(|| code::ident(&self.names.modules[module].name)).into_iter();
             quote!(use crate::#(#module::)*{#(#items),*};)
         });
-        let prelude = names::uses_prelude(quote!(#items #entry)).then(|| {
+        let variants = self.analysis.restored.enums.variants.values().map(|variant| &*variant.1);
+        let own = self.names.type_names().chain(variants).chain(["Clone", "Copy", "PartialEq"]).collect();
+        let prelude = names::uses_prelude(quote!(#items #entry), &own).then(|| {
             quote!(
                 use cuport_clib::prelude::*;
             )

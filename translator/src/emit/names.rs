@@ -25,8 +25,8 @@ const RESERVED: &str = "as async await break const continue crate dyn else enum 
 /// Names of the prelude that the printer itself writes.
 const PRINTED: &str = "main text zeroed sizeof shared dynamic_shared launch launch_with \
     kernel_address kernel_at read_volatile write_volatile \
-    throw rethrow try_block char_array atexit use_per_thread_default_stream   \
-    Ptr PtrMut FnPtr Void Local Scoped Shared Global Constant DeviceGlobal ManagedGlobal VariableArray Object Number Storable Device";
+    throw rethrow try_block char_array atexit use_per_thread_default_stream use_fast_math \
+    Ptr PtrMut FnPtr Void Local Scoped Shared Global Constant DeviceGlobal ManagedGlobal VariableArray Object Number Storable Device DevicePartialEq";
 
 /// Methods that every record has through a trait.
 const TRAIT_METHODS: &str = "default clone clone_from into try_into borrow borrow_mut to_owned type_id";
@@ -92,14 +92,14 @@ pub fn printed_names() -> impl Iterator<Item = &'static str> {
     PRINTED.split(' ')
 }
 
-/// Whether a module may need the prelude: only one of plain constants and aliases does not.
-pub fn uses_prelude(items: TokenStream) -> bool {
+/// Whether a module may need the prelude: only one of plain constants, aliases and enums does not.
+pub fn uses_prelude(items: TokenStream, own_types: &HashSet<&str>) -> bool {
     items.into_iter().any(|token| match token {
-        TokenTree::Group(group) => uses_prelude(group.stream()),
+        TokenTree::Group(group) => uses_prelude(group.stream(), own_types),
         TokenTree::Ident(word) => {
             let word = word.to_string();
             let is_type = word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
-            is_type
+            is_type && !own_types.contains(&*word)
                 || ["host", "device", "kernel"].contains(&word.as_str())
                 || crate::passes::shape::is_from_prelude(&word)
                 || printed_names().any(|name| name == word)
@@ -141,6 +141,8 @@ impl Names {
             .flat_map(free_names)
             .for_each(|name| scope.reserve(name));
 
+        // Modules have Rust's namespace of types, where the port's functions are not in their way.
+        let mut module_scope = scope.clone();
         let (mut modules, module_of) = assign_modules(program);
         // A mapped item has no name of its own, so it is in no group with the others.
         let is_named = |item: Item| {
@@ -233,9 +235,13 @@ impl Names {
         let functions = ids.map(|id| functions[generics.printed_function(id).0].clone()).collect();
 
         for module in &mut modules[1..] {
-            let is_taken = scope.taken.contains(&module.name) || module.name == "lib" || module.name == "bin";
-            module.name =
-                scope.claim(&if is_taken { format!("{}_mod", module.name) } else { module.name.clone() });
+            let is_taken =
+                module_scope.taken.contains(&module.name) || module.name == "lib" || module.name == "bin";
+            module.name = module_scope.claim(&if is_taken {
+                format!("{}_mod", module.name)
+            } else {
+                module.name.clone()
+            });
         }
         let mut fields: Vec<Vec<String>> = program.records.iter().map(field_names).collect();
         for (record, position) in only_held_fields(program, &restored.owners) {
@@ -244,7 +250,7 @@ impl Names {
         Names { modules, records, fields, aliases, globals, functions }
     }
 
-    /// The names of the structs and aliases.
+    /// The names of the structs, enums and aliases.
     pub fn type_names(&self) -> impl Iterator<Item = &str> {
         self.records.iter().chain(self.aliases.iter().flatten()).map(|name| &*name.text)
     }

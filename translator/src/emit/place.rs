@@ -159,6 +159,9 @@ impl Body<'_> {
 
     fn global(&self, id: GlobalId, place: &Expr, usage: Use) -> Named {
         let global = &self.module.program[id];
+        if let Some(variant) = self.module.variant(id) {
+            return Named::Direct(Code::postfix(variant));
+        }
         if let Some(text) = &global.declaration.mapping {
             let Some(template) = Template::parse(text) else {
                 return Named::Direct(self.refused(place.at, "this mapping is not valid Rust"));
@@ -220,11 +223,11 @@ impl Body<'_> {
         if let ExprKind::Index(base, index) = &place.kind
             && base.ty.as_pointer().is_some()
         {
-            return self.retyped(
-                self.receiver(base).binary(quote!(+), Binding::Sum, self.index(index)),
-                &own,
-                wanted,
-            );
+            let pointer = match index.kind {
+                ExprKind::Int(0, _) => self.receiver(base),
+                _ => self.receiver(base).binary(quote!(+), Binding::Sum, self.index(index)),
+            };
+            return self.retyped(pointer, &own, wanted);
         }
         match self.named(place, Use::Address) {
             Named::Pointer(pointer) => self.retyped(pointer, &own, wanted),
@@ -283,7 +286,15 @@ impl Body<'_> {
     }
 
     fn retyped(&self, mut pointer: Code, own: &PointerType, wanted: &PointerType) -> Code {
-        if own.pointee != wanted.pointee {
+        // Several classes of the library, such as its streams, may be one type in Rust.
+        let mapping = |ty: &Type| match ty {
+            Type::Record(id) => {
+                self.module.program[*id].declaration.mapping.as_ref().filter(|it| !it.contains('$'))
+            }
+            _ => None,
+        };
+        let is_one_type = mapping(&own.pointee).is_some_and(|own| Some(own) == mapping(&wanted.pointee));
+        if own.pointee != wanted.pointee && !is_one_type {
             let pointee = self.module.pointee(&wanted.pointee, &Spelling::Canonical);
             pointer = pointer.then(quote!(.cast::<#pointee>()));
         }

@@ -138,7 +138,11 @@ impl Body<'_> {
             _ => return None,
         };
         // Clippy takes a range that is empty by its constants for a mistake.
-        if self.number(&low).zip(self.number(&high)).is_some_and(|(low, high)| low > high) {
+        if self
+            .number(&low)
+            .zip(self.number(&high))
+            .is_some_and(|(low, high)| low > high || low == high && !is_closed)
+        {
             return None;
         }
         let is_used = list_mentions(&repeat.body.statements, *counter);

@@ -193,7 +193,7 @@ impl Body<'_> {
                 quote!(let #mutable #name: #ty;)
             }
             (_, holding) => {
-                let is_aliased = matches!(local.spelling, Spelling::Alias(alias) if self.module.names.aliases[alias.0].is_some());
+                let is_aliased = matches!(local.spelling, Spelling::Alias(alias) if self.module.names.aliases[alias.0].is_some() && !self.module.analysis.restored.enums.all.contains_key(&alias));
                 let first = first(Context::Typed);
                 // An aggregate of zeros is printed without its type.
                 let is_inferred = first.tokens.to_string() == quote!(zeroed()).to_string();
@@ -248,8 +248,11 @@ impl Body<'_> {
             let constness = reference
                 .is_some_and(|reference| reference.is_const)
                 .then(|| quote!(.map(PtrMut::cast_const)));
-            let name = handler.binding.map_or(quote!(_), |binding| self.variable(binding).tokens);
-            chain = quote!(if let Some(#name) = #first #(.or(#tests))* #constness { #contents } else #chain);
+            let test = match handler.binding.map(|binding| self.variable(binding)) {
+                Some(name) => quote!(let Some(#name) = #first #(.or(#tests))* #constness),
+                None => quote!(#first #(.or(#tests))*.is_some()),
+            };
+            chain = quote!(if #test { #contents } else #chain);
         }
         let is_block = matches!(chain.clone().into_iter().next(), Some(proc_macro2::TokenTree::Group(_)));
         match is_block {

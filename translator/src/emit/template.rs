@@ -110,6 +110,8 @@ fn substitute(tokens: TokenStream, fill: &mut dyn FnMut(Placeholder) -> Code) ->
                         Binding::Postfix
                     } else if is_alone {
                         Binding::Loose
+                    } else if index == 2 && tokens.len() == 3 && is(0, ".") && is(1, ".") {
+                        Binding::Or
                     } else {
                         Binding::Prefix
                     };

@@ -194,7 +194,7 @@ impl Body<'_> {
                 self.receiver(inner).then(quote!(.is_null()))
             }
             ExprKind::Cast(inner) if inner.ty != Type::Bool => self.compared_with_zero(inner, Eq),
-            _ if let Some(test) = self.unequal(expr) => test,
+            _ if let Some(test) = self.unequal(expr).or_else(|| self.opposite_call(expr)) => test,
             // With a NaN, both `a < b` and `a >= b` are false.
             ExprKind::Binary(op @ (Eq | Ne | Lt | Le | Gt | Ge), left, right)
                 if matches!(op, Eq | Ne)

@@ -2,10 +2,10 @@
 //!
 //! These are hints: a pass that follows one proves by itself that the program keeps its meaning.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::num::NonZeroU32;
 
-use super::{Declaration, FunctionId, Location, Type};
+use super::{AliasId, Declaration, FunctionId, GlobalId, Location, Type};
 
 /// The macros and templates of a program.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,8 @@ pub struct Origins {
     pub parts: Vec<Vec<MacroPart>>,
     /// The template of each instantiated function and class, by where the instances are declared.
     pub templates: HashMap<Location, Template>,
+    /// The enumerators of each enum that has a name.
+    pub enumerators: BTreeMap<AliasId, Vec<GlobalId>>,
     /// Where the lambdas are.
     pub lambdas: HashSet<Location>,
     /// The place and name of each template parameter whose values are named constants.

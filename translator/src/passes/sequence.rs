@@ -3,7 +3,11 @@
 //! Afterwards an `Update` is one that Rust's `op=` can do, and `Assign` and `Update` stand only
 //! directly in expression statements.
 
+mod hoist;
+
 use std::collections::HashSet;
+
+use hoist::Hoister;
 
 use super::effects::Effects;
 use crate::ir::query::{add_local, as_local, root, splice, without_pointer_casts};
@@ -70,7 +74,7 @@ impl VisitMut for Sequencer<'_> {
             }
             self.stmt(&mut stmt);
             after.iter_mut().for_each(|stmt| self.stmt(stmt));
-            hoist_leading(&mut stmt, &mut before, self.locals);
+            Hoister { locals: self.locals, is_pointed_to: &self.is_pointed_to }.stmt(&mut stmt, &mut before);
             before.push(stmt);
             before.append(&mut after);
             splice(list, comments, before, at);
@@ -325,43 +329,5 @@ fn as_effect(mut statements: Vec<Stmt>, at: Location) -> Expr {
     match &mut statements[..] {
         [Stmt { kind: StmtKind::Expr(only), .. }] => take(only),
         _ => Expr::sequence(statements, Expr::nothing(at)),
-    }
-}
-
-/// Moves the statements that an expression starts with in front of the statement that holds it.
-fn hoist_leading(stmt: &mut Stmt, before: &mut Vec<Stmt>, locals: &[Local]) {
-    fn leading(expr: &mut Expr, before: &mut Vec<Stmt>, locals: &[Local]) {
-        // An object that was hoisted would be destroyed later.
-        let declares_object = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Let(local, _) if locals[local.0].kind == LocalKind::Variable && matches!(locals[local.0].ty, Type::Record(_) | Type::Array(..)));
-        match &mut expr.kind {
-            ExprKind::Sequence(statements, value) if !statements.iter().any(declares_object) => {
-                before.append(statements);
-                *expr = take(value);
-                leading(expr, before, locals);
-            }
-            ExprKind::Assign(place, value)
-                if matches!(value.kind, ExprKind::Int(..) | ExprKind::Float(_)) =>
-            {
-                leading(place, before, locals)
-            }
-            ExprKind::Index(base, index)
-                if as_local(base)
-                    .is_some_and(|local| !any_expr(index, |part| as_local(part) == Some(local))) =>
-            {
-                leading(index, before, locals)
-            }
-            ExprKind::Cast(first)
-            | ExprKind::Unary(_, first)
-            | ExprKind::Binary(_, first, _)
-            | ExprKind::Assign(_, first) => leading(first, before, locals),
-            _ => {}
-        }
-    }
-    if let StmtKind::Expr(expr)
-    | StmtKind::Let(_, Some(expr))
-    | StmtKind::Return(Some(expr))
-    | StmtKind::If(expr, ..) = &mut stmt.kind
-    {
-        leading(expr, before, locals);
     }
 }

@@ -114,9 +114,19 @@ fn shapes() {
     let (scratch, program) = (Scratch::with(&[]), repository().join("tests/programs/language/shapes"));
     scratch.translate(&format!("{} --out port", shlex::try_quote(&program.to_string_lossy()).unwrap()), "");
     for name in ["prints", "loops", "declarations", "expressions", "strings", "clocks"] {
-        insta::assert_snapshot!(name, scratch.read(&format!("port/src/{name}_mod.rs")));
+        insta::assert_snapshot!(name, scratch.read(&format!("port/src/{name}.rs")));
     }
     insta::assert_snapshot!("streams", scratch.read("port/src/main.rs"));
+}
+
+/// The test of the programs runs this port too.
+#[test]
+fn idioms() {
+    let (scratch, program) = (Scratch::with(&[]), repository().join("tests/programs/language/idioms"));
+    scratch.translate(&format!("{} --out port", shlex::try_quote(&program.to_string_lossy()).unwrap()), "");
+    for name in ["enums", "steps", "main"] {
+        insta::assert_snapshot!(format!("idioms_{name}"), scratch.read(&format!("port/src/{name}.rs")));
+    }
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::ir::*;
 use crate::passes::ownership::RESULTS;
 use crate::passes::placement::Holding;
 use crate::passes::shape::flow::deferred_locals;
-use crate::passes::shape::{FORMAT, same};
+use crate::passes::shape::{EXTENT, FORMAT, same};
 
 /// rustc revisits each number of unsettled type at every step, so a long function writes its types.
 const MOST_LOCALS_INFERRED: usize = 200;
@@ -91,7 +91,7 @@ fn is_exposed(program: &Program, callee: &Function, arguments: &[Expr], position
         return callee.role != Role::Free || name.starts_with("operator") || !template_arguments.is_empty();
     };
     let is_output = template.ends_with(FORMAT)
-        || ["$rest", "$pthis.put(", "Fixed(", "Scientific(", "General("]
+        || ["$rest", "$pthis.put(", "Fixed(", "Scientific(", "General(", EXTENT]
             .iter()
             .any(|word| template.contains(word));
     !is_output && !fixes_type(program, callee, arguments, position)

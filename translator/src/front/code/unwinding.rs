@@ -133,11 +133,21 @@ impl<'a> Lowering<'a> {
 
     /// Lets the library throw where the program could catch it. Elsewhere it just stops.
     pub fn lower_library_throwers(&mut self) {
-        let mut nodes = self.linked.trees.iter().flat_map(|ast| ast.root().subtree());
-        if !nodes.any(|node| node.is("CXXTryStmt") && !self.is_library(node)) {
+        let is_written = |test: fn(Node) -> bool| {
+            let mut nodes = self.linked.trees.iter().flat_map(|ast| ast.root().subtree());
+            nodes.any(|node| test(node) && !self.is_library(node))
+        };
+        if !is_written(|node| node.is("CXXTryStmt")) {
             return;
         }
-        for name in ["__cuport_memory_errors", "__cuport_logic_errors", "__cuport_stream_errors"] {
+        // For `catch (...)` any object will do, and a stream throws only once it has been told to.
+        let names_class =
+            is_written(|node| node.is("CXXCatchStmt") && node.children().any(Node::is_variable));
+        let arms_stream =
+            names_class && is_written(|node| node.is("MemberExpr") && node.name() == "exceptions");
+        let needed = [true, names_class, arms_stream];
+        let names = ["__cuport_memory_errors", "__cuport_logic_errors", "__cuport_stream_errors"];
+        for (name, _) in names.into_iter().zip(needed).filter(|(_, is_needed)| *is_needed) {
             if let Some(variable) = self.linked.trees.iter().find_map(|ast| ast.root().members(name).next()) {
                 let outcome = self.global(variable);
                 self.report(outcome);

@@ -6,6 +6,7 @@ mod functions;
 mod globals;
 mod layout;
 mod macro_constants;
+mod macro_types;
 mod packing;
 mod records;
 mod special;

@@ -207,7 +207,8 @@ impl<'a> Lowering<'a> {
             .then(|| self.parse_type(written, &Scope::at(declaration)).ok());
         let ty = sugared.flatten().filter(|sugared| sugared == ty).unwrap_or_else(|| ty.clone());
         let mut lengths = self.written_lengths(declaration).into_iter();
-        self.spelling(&ty, &mut lengths)
+        let spelling = self.spelling(&ty, &mut lengths);
+        self.with_macro_name(declaration, &ty, spelling)
     }
 
     pub fn spelling(&mut self, ty: &CType<'a>, lengths: &mut dyn Iterator<Item = Option<Expr>>) -> Spelling {

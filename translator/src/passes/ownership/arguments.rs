@@ -1,42 +1,46 @@
 //! Gives `main` its arguments as a slice of strings, if it only reads them as text.
 
+mod holders;
+
 use crate::ir::forms::Forms;
 use crate::ir::query::{as_local, without_pointer_casts};
 use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::placement::{Holding, Placement};
-use crate::passes::shape::reads_text;
 
 pub fn run(program: &mut Program, forms: &mut Forms, placement: &Placement) -> Option<()> {
     let main = program.main?;
     let [argc, argv] = program[main].parameters[..] else { return None };
     let is_untouched = |it| placement.holding(main, it) == Holding::Plain && !placement.is_written(main, it);
-    let is_argument =
-        |expr: &Expr| matches!(&expr.kind, ExprKind::Index(table, _) if as_local(table) == Some(argv));
-    let (mut mentions, mut texts, mut is_called) = (0, 0, false);
-    EachExpr(|expr| match &expr.kind {
-        ExprKind::Local(local) => mentions += usize::from(*local == argv),
-        ExprKind::Call(callee, arguments) => {
-            let is_text = |(position, it): &(usize, &Expr)| {
-                is_argument(without_pointer_casts(it)) && reads_text(program, &program[*callee], *position)
-            };
-            texts += arguments.iter().enumerate().filter(is_text).count();
-        }
-        _ => {}
-    })
-    .list(&program[main].body.as_ref()?.statements);
+    let mut is_called = false;
     for body in program.functions.iter().flat_map(|function| &function.body) {
         EachExpr(|expr| {
             is_called |= matches!(expr.kind, ExprKind::Call(it, _) | ExprKind::Function(it) if it == main)
         })
         .list(&body.statements);
     }
-    if mentions != texts || is_called || !is_untouched(argc) || !is_untouched(argv) {
+    if is_called || !is_untouched(argc) || !is_untouched(argv) {
         return None;
     }
+    let holders = holders::find(program, placement, argc, (main, argv))?;
 
     let at = program[main].declaration.at;
     let (slice, string) = (forms.ty(program, "&[&CStr]", None, at), forms.ty(program, "&CStr", None, at));
+    for &(function, local) in &holders {
+        (program[function][local].ty, program[function][local].spelling) =
+            (string.clone(), Spelling::Canonical);
+    }
+    rewrite_code(program, |function, expr| {
+        if let Some(slot) = function.zip(as_local(without_pointer_casts(expr)))
+            && holders.contains(&slot)
+        {
+            *expr = Expr::local(slot.1, string.clone(), expr.at);
+        } else if let ExprKind::Cast(inner) = &mut expr.kind
+            && inner.ty == string
+        {
+            *expr = take(inner);
+        }
+    });
     let arguments = Expr::local(argv, slice.clone(), at);
     let count = forms.pure_call(program, "$0.len() as i32", vec![arguments.clone()], Type::I32, at);
     let length = forms.pure_call(program, "$0.len()", vec![arguments.clone()], Type::U64, at);

@@ -29,7 +29,7 @@ pub fn run(program: &mut Program) {
 }
 
 /// The operand that a condition evaluates first, if that has statements.
-fn leading_sequence(condition: &mut Expr) -> Option<&mut Expr> {
+pub fn leading_sequence(condition: &mut Expr) -> Option<&mut Expr> {
     if matches!(condition.kind, ExprKind::Sequence(..)) {
         return Some(condition);
     }

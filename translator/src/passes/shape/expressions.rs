@@ -73,7 +73,22 @@ fn conversion(operand: &mut Expr, to: &Type) -> Option<Expr> {
     if is_widened(operand) && is_number(to) {
         return Some(unwidened(operand).clone().cast(to));
     }
+    let literal = |expr: &Expr| match (&expr.kind, to) {
+        (&ExprKind::Int(value, _), Type::Int(_)) if fits((value, value), to) => narrowed(expr, to),
+        (&ExprKind::Float(value), Type::Int(_)) if value.fract() == 0.0 && value.abs() < 1e18 => {
+            fits((value as i128, value as i128), to).then(|| Expr::int(value as i128, to.clone(), expr.at))
+        }
+        _ => None,
+    };
     match &operand.kind {
+        ExprKind::Int(..) | ExprKind::Float(_) => literal(operand),
+        ExprKind::Conditional(condition, then, otherwise) => {
+            let (then, otherwise) = (literal(then)?, literal(otherwise)?);
+            Some(match (&then.kind, &otherwise.kind) {
+                (ExprKind::Int(1, _), ExprKind::Int(0, _)) => (**condition).clone().cast(to),
+                _ => (**condition).clone().choose(then, otherwise),
+            })
+        }
         ExprKind::Cast(inner) if inner.ty == Type::F32 && operand.ty == Type::F64 && *to == Type::F32 => {
             Some((**inner).clone())
         }

@@ -1,5 +1,6 @@
 //! Rewrites that change only how a port reads: each gives the form that a Rust programmer would write.
 
+mod accessors;
 pub mod bounds;
 mod branches;
 mod clocks;
@@ -8,12 +9,15 @@ mod copies;
 mod counters;
 mod dead_stores;
 mod expressions;
+mod extents;
 mod flags;
 pub mod flow;
 mod print;
 mod quotients;
 pub mod reach;
+mod steps;
 mod strings;
+mod switches;
 
 use super::devices::Devices;
 use super::late_declarations;
@@ -21,6 +25,7 @@ use crate::ir::forms::Forms;
 use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
 
+pub use extents::EXTENT;
 pub use print::FORMAT;
 pub use strings::reads_text;
 
@@ -34,6 +39,7 @@ pub fn is_from_prelude(word: &str) -> bool {
 pub fn simplify(program: &mut Program) {
     flags::run(program);
     expressions::run(program);
+    steps::run(program);
     counters::run(program);
     copies::run(program);
 }
@@ -46,15 +52,18 @@ pub fn finish(program: &mut Program, devices: &Devices) {
     quotients::run(program, &mut forms);
     strings::run(program, &mut forms, devices);
     print::run(program, &mut forms);
+    extents::run(program, &mut forms);
+    accessors::run(program);
     dead_stores::run(program);
     late_declarations::run(program);
     branches::run(program);
+    switches::run(program);
     counters::adopt_declarations(program);
     counters::widen(program);
 }
 
 /// For each function, whether only the program's own calls depend on its types.
-fn has_free_signature(program: &Program) -> Vec<bool> {
+pub fn has_free_signature(program: &Program) -> Vec<bool> {
     let is_own = |function: &Function| function.body.is_some() && function.space != Space::Kernel;
     let mut is_free: Vec<bool> = program.functions.iter().map(is_own).collect();
     let special = program.records.iter().flat_map(|record| {

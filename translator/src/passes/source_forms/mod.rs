@@ -2,6 +2,7 @@
 
 mod both_passes;
 mod drops;
+mod enums;
 pub mod generics;
 pub mod lambdas;
 mod library_calls;
@@ -14,6 +15,7 @@ mod usage;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub use drops::place;
+pub use enums::Enums;
 pub use traits::{Implementation, Trait};
 pub use usage::Item;
 
@@ -34,6 +36,8 @@ pub struct Restored {
     pub destroyers: HashSet<FunctionId>,
     /// The lambdas that are closures, each with its function.
     pub closures: HashMap<RecordId, FunctionId>,
+    /// The enums that are Rust's.
+    pub enums: Enums,
     /// The items that rustc must be told are unused.
     pub unused: HashSet<Item>,
 }
@@ -52,6 +56,7 @@ impl Restored {
             Item::Record(id) => Some(id),
             Item::Function(id) if self.destroyers.contains(&id) => return false,
             Item::Function(id) => program[id].role.record(),
+            Item::Global(id) if self.enums.variants.contains_key(&id) => return false,
             Item::Alias(_) | Item::Global(_) => None,
         };
         item.is_printed(program, &self.generics) && record.is_none_or(|id| !self.closures.contains_key(&id))
@@ -86,5 +91,6 @@ pub fn finish(
     let closures = lambdas::closures(program, devices, placement, &generics);
     let unused = usage::run(program, &generics);
     let destroyers = traits::destroyers(program, devices, &generics, &owners);
-    Restored { generics, traits, owners, destroyers, closures, unused }
+    let enums = enums::run(program, devices, placement, &generics);
+    Restored { generics, traits, owners, destroyers, closures, enums, unused }
 }

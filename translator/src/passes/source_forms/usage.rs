@@ -104,7 +104,9 @@ impl References<'_> {
     }
 
     fn function(&mut self, function: &Function) {
-        self.found.extend(function.role.record().map(Item::Record));
+        // The class of a mapped static function was only its namespace.
+        let names_class = function.body.is_some() || !matches!(function.role, Role::Static(_));
+        self.found.extend(function.role.record().filter(|_| names_class).map(Item::Record));
         self.spelled(&function.result, &function.result_spelling);
         let mut declared = function.parameters.clone();
         if let Some(body) = &function.body {

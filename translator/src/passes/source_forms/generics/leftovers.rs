@@ -5,8 +5,10 @@
 use std::collections::HashMap;
 
 use super::Generics;
-use crate::ir::walk::{RewriteExprs, VisitMut, rewrite_code};
+use crate::ir::query::splice;
+use crate::ir::walk::{RewriteExprs, RewriteLists, VisitMut, each_body, rewrite_code, take};
 use crate::ir::*;
+use crate::passes::tidy::can_dissolve;
 
 pub fn run(program: &mut Program, generics: &Generics) {
     let mut values: HashMap<&str, Vec<GlobalId>> = HashMap::new();
@@ -45,6 +47,17 @@ pub fn run(program: &mut Program, generics: &Generics) {
             {
                 expr.kind = ExprKind::Int(expr.ty.wrap(*value), *radix)
             }
+            ExprKind::Unary(UnaryOp::Not, inner)
+                if let (ExprKind::Int(value, radix), Type::Bool) = (&inner.kind, &expr.ty) =>
+            {
+                expr.kind = ExprKind::Int(1 - value, *radix)
+            }
+            ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right)
+                if let ExprKind::Int(value, _) = left.kind
+                    && right.is_pure() =>
+            {
+                *expr = take(if (value != 0) == (*op == BinaryOp::Or) { left } else { right })
+            }
             _ => {}
         }
         if let ExprKind::Global(id) = expr.kind {
@@ -52,6 +65,7 @@ pub fn run(program: &mut Program, generics: &Generics) {
         }
     };
     rewrite_code(program, |_, expr| replace(expr));
+    each_body(program, |_, _, body| RewriteLists(drop_true_tests).list(&mut body.statements));
     let locals =
         program.functions.iter_mut().flat_map(|function| &mut function.locals).map(|it| &mut it.spelling);
     let fields = program.records.iter_mut().flat_map(|record| &mut record.fields).map(|it| &mut it.spelling);
@@ -68,5 +82,16 @@ pub fn run(program: &mut Program, generics: &Generics) {
     }
     for id in replacements.into_keys().filter(|id| !is_used[id.0]) {
         program[id].declaration.mapping = Some(String::new());
+    }
+}
+
+fn drop_true_tests(list: &mut Vec<Stmt>) {
+    for stmt in std::mem::take(list) {
+        match stmt.kind {
+            StmtKind::If(Expr { kind: ExprKind::Int(1, _), .. }, then, None) if can_dissolve(&then) => {
+                splice(list, stmt.comments, then.statements, stmt.at)
+            }
+            _ => list.push(stmt),
+        }
     }
 }
