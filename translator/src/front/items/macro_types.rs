@@ -4,10 +4,10 @@
 
 use crate::front::ast::Node;
 use crate::front::lowering::Lowering;
-use crate::front::source::lexer::code_tokens;
 use crate::front::source::macros::MacroId;
 use crate::front::types::{CType, Kind, Scope};
 use crate::ir::{Alias, AliasId, Declaration, Location, Spelling, Type};
+use crate::lexer::code_tokens;
 
 /// What may stand before the type of a declaration.
 const SPECIFIERS: &str = "const constexpr volatile static extern inline register \
