@@ -74,8 +74,9 @@ impl Pipeline<'_> {
         loop {
             let mut new_notes = Vec::new();
             let lowered = self.lower(None, Some(&cuts), &mut new_notes);
+            let needed = lowered.as_ref().map_or(Vec::new(), |(it, _)| cuts.needed_by_gaps(&it.left_out));
             let outcome = lowered.and_then(|lowered| self.print(lowered, Some(&cuts), &mut new_notes));
-            let errors = outcome.as_ref().map_or_else(Vec::clone, |_| cuts.needed_by_gaps(&new_notes));
+            let errors = outcome.as_ref().map_or_else(Vec::clone, |_| needed);
             if rounds == MAX_ROUNDS || !cuts.widen(&errors, *partial) {
                 notes.extend(new_notes.into_iter().chain(kept::offer(&outlines, &errors)));
                 *gaps = cuts.gaps();

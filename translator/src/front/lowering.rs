@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::fmt::Display;
 
+use super::LeftOut;
 use super::ast::{Ast, Node};
 use super::items::{Dispatcher, FunctionKey, RecordInfo, Special};
 use super::link::{self, Linked};
@@ -100,6 +101,7 @@ pub struct Lowering<'a> {
     pub program: Program,
     pub errors: Vec<Diagnostic>,
     pub notes: Vec<Diagnostic>,
+    pub left_out: Vec<LeftOut>,
     pub tables: Tables<'a>,
     pub frame: Frame<'a>,
     tasks: VecDeque<(Task<'a>, Option<Location>)>,
@@ -129,6 +131,7 @@ impl<'a> Lowering<'a> {
             program: Program { files: files.collect(), ..Program::default() },
             errors: Vec::new(),
             notes: Vec::new(),
+            left_out: Vec::new(),
             tables: Tables::default(),
             frame: Frame::default(),
             tasks: VecDeque::new(),

@@ -28,7 +28,7 @@ use lowering::Lowering;
 use source::Sources;
 use source::macros::Macros;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, sorted};
 use crate::ir::Program;
 
 /// A translation unit as clang dumped it.
@@ -49,6 +49,17 @@ pub struct Lowered {
     pub programs: Vec<(String, Program)>,
     /// What was left out because nothing uses it and it cannot be ported.
     pub notes: Vec<Diagnostic>,
+    /// The declarations among those.
+    pub left_out: Vec<LeftOut>,
+}
+
+/// A declaration that nothing uses and that cannot be ported.
+#[derive(Clone, Debug)]
+pub struct LeftOut {
+    /// Its unqualified name.
+    pub name: String,
+    /// The error that a use of it would be.
+    pub cause: Diagnostic,
 }
 
 fn read_trees(units: &[Unit]) -> Result<Vec<Ast<'_>>, Vec<Diagnostic>> {
@@ -110,7 +121,7 @@ fn lower_trees<'a>(
     }
 
     let (mut programs, mut notes, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-    let mut is_linked = vec![false; units.len()];
+    let (mut left_out, mut is_linked) = (Vec::new(), vec![false; units.len()]);
     for main in mains {
         let linked = Linked::new(&exports, main);
         linked.trees.iter().for_each(|ast| is_linked[ast.unit] = true);
@@ -119,6 +130,7 @@ fn lower_trees<'a>(
         lowering.lower_roots();
         errors.append(&mut lowering.errors);
         notes.append(&mut lowering.notes);
+        left_out.append(&mut lowering.left_out);
         let name = paths[main.unwrap_or(0)].file_stem().unwrap_or_default();
         programs.push((name.to_string_lossy().into_owned(), lowering.program));
     }
@@ -127,9 +139,9 @@ fn lower_trees<'a>(
         unlinked
             .map(|(path, _)| Diagnostic::about(path, "left out: no program needs what this file defines")),
     );
-    for list in [&mut errors, &mut notes] {
-        list.sort();
-        list.dedup();
+    if errors.is_empty() {
+        Ok(Lowered { programs, notes: sorted(notes), left_out })
+    } else {
+        Err(sorted(errors))
     }
-    if errors.is_empty() { Ok(Lowered { programs, notes }) } else { Err(errors) }
 }

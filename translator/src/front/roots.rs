@@ -1,5 +1,6 @@
 //! Where lowering starts: what a program must contain, and what it keeps when it can.
 
+use super::LeftOut;
 use super::ast::Node;
 use super::lowering::{Lowering, Outcome};
 
@@ -69,6 +70,7 @@ impl<'a> Lowering<'a> {
                     node,
                     format!("left out `{}`, which nothing uses: {} ({place})", node.name(), cause.message),
                 ));
+                self.left_out.push(LeftOut { name: node.name().to_owned(), cause });
             }
         }
         self.note_unused_templates();

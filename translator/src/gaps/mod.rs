@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::Files;
+use crate::front::LeftOut;
 use crate::lexer::{self, TokenKind};
 use crate::outline::{Item, ItemId, Kind, Outlines, is_device_header};
 
@@ -110,19 +111,12 @@ impl<'a> Cuts<'a> {
         is_wider
     }
 
-    /// The errors behind the notes on functions that were left out as unused, and that a gap does use.
-    pub fn needed_by_gaps(&self, notes: &[Diagnostic]) -> Vec<Diagnostic> {
+    /// The errors of the declarations that were left out as unused, and that a gap does use.
+    pub fn needed_by_gaps(&self, left_out: &[LeftOut]) -> Vec<Diagnostic> {
         let gaps = self.items.iter().filter(|(_, cut)| !cut.causes.is_empty());
         let used: BTreeSet<String> =
             gaps.flat_map(|(id, _)| self.outlines.files[&id.file].words(self.outlines.item(id))).collect();
-        let cause = |note: &Diagnostic| {
-            let (_, cause) = note.message.split_once("which nothing uses: ")?;
-            let (message, place) = cause.strip_suffix(')')?.rsplit_once(" (")?;
-            let (file, line) = place.rsplit_once(':')?;
-            let error = Diagnostic { line: line.parse().ok()?, ..Diagnostic::about(file, message) };
-            used.contains(note.subject()?).then_some(error)
-        };
-        notes.iter().filter_map(cause).collect()
+        left_out.iter().filter(|it| used.contains(&it.name)).map(|it| it.cause.clone()).collect()
     }
 
     /// The text that clang is to read, for each file with a cut.

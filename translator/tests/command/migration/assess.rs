@@ -104,3 +104,13 @@ fn a_partial_port_builds_and_runs_up_to_its_gaps() {
     assert!(!output.status.success());
     assert_holds(&stderr(&output), &["`Box::risky` is not ported yet"]);
 }
+
+#[test]
+fn what_only_a_gap_uses_is_a_gap_too_whatever_its_folder_is_called() {
+    let source = "static void pause_now() { asm(\"pause\"); }\nvoid wait_a_bit() { pause_now(); acmeWait(); }\nint main() {}\n";
+    let scratch = Scratch::with(&[("solver (2)/main.cpp", source)]);
+    scratch
+        .cuport("translate 'solver (2)' --partial --out out --runtime RUNTIME")
+        .expect(3, &["lists 2 gaps"]);
+    assert_holds(&scratch.read("out/GAPS.md"), &["## `pause_now`", "## `wait_a_bit`"]);
+}
