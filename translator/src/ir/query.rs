@@ -1,15 +1,21 @@
 //! Small questions about code, and small changes of it, that several stages share.
 
-use super::walk::{Visit, walk_stmt};
+use super::walk::{Visit, any_stmt, walk_stmt};
 use crate::ir::*;
 
 /// Whether objects of a type have a destructor to run.
 pub fn needs_destroy(program: &Program, ty: &Type) -> bool {
-    match ty {
-        Type::Record(record) => program[*record].destructor.is_some(),
-        Type::Array(element, _) => needs_destroy(program, element),
-        _ => false,
-    }
+    ty.record().is_some_and(|record| program[record].destructor.is_some())
+}
+
+/// Whether a body holds a `try`.
+pub fn has_try(body: &Block) -> bool {
+    any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Try(..)))
+}
+
+/// Whether any function of a program can catch an exception.
+pub fn can_catch(program: &Program) -> bool {
+    program.functions.iter().flat_map(|function| &function.body).any(has_try)
 }
 
 /// Whether a value of this type has a pointer in it.

@@ -94,6 +94,16 @@ impl Type {
         }
     }
 
+    /// The element of an array of any rank; any other type itself.
+    pub fn innermost(&self) -> &Type {
+        if let Type::Array(element, _) = self { element.innermost() } else { self }
+    }
+
+    /// The record that a value of this type is, or is an array of.
+    pub fn record(&self) -> Option<RecordId> {
+        if let Type::Record(id) = self.innermost() { Some(*id) } else { None }
+    }
+
     /// What this points to, if it is a pointer.
     pub fn as_pointer(&self) -> Option<&PointerType> {
         match self {

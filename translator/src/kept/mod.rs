@@ -124,11 +124,7 @@ pub(crate) fn mark(
                 Storage::Constant if !holds_pointer(program, ty) => {
                     uniforms.push(declaration.qualified_name());
                     let place = Expr::new(ExprKind::Global(id), ty.clone(), declaration.at);
-                    pointers.push(Expr::new(
-                        ExprKind::AddressOf(place.into()),
-                        ty.clone().pointer(true),
-                        declaration.at,
-                    ));
+                    pointers.push(place.address(true));
                 }
                 Storage::Constant | Storage::Device | Storage::Managed => {
                     refuse(

@@ -31,18 +31,15 @@ pub fn run(program: &mut Program) {
 }
 
 fn destroy_launch_arguments(program: &mut Program) {
-    for index in 0..program.functions.len() {
-        let Some(mut body) = program.functions[index].body.take() else { continue };
+    each_body(program, |program, _, body| {
         RewriteExprs(|expr| {
             let ExprKind::Launch(launch) = &mut expr.kind else { return };
             for argument in launch.arguments.iter_mut().filter(|it| needs_destroy(program, &it.ty)) {
-                let (ty, at) = (argument.ty.clone(), argument.at);
-                *argument = Expr::new(ExprKind::Temporary(Box::new(take(argument))), ty, at);
+                *argument = take(argument).temporary();
             }
         })
         .list(&mut body.statements);
-        program.functions[index].body = Some(body);
-    }
+    });
 }
 
 fn write_calls(program: &mut Program, id: FunctionId) {
@@ -68,11 +65,7 @@ fn write_calls(program: &mut Program, id: FunctionId) {
 
 /// The library's own destructors run only on the host; objects with those are refused later.
 fn has_written_destructor(program: &Program, ty: &Type) -> bool {
-    match ty {
-        Type::Record(record) => program[*record].destructor.is_some_and(|it| program[it].body.is_some()),
-        Type::Array(element, _) => has_written_destructor(program, element),
-        _ => false,
-    }
+    ty.record().and_then(|record| program[record].destructor).is_some_and(|it| program[it].body.is_some())
 }
 
 /// How many objects are alive where each jump lands.
@@ -111,22 +104,14 @@ impl Writer<'_> {
                 let call = |destructor| Expr::call(destructor, this, Type::Void, at).statement();
                 self.program[record].destructor.map(call).into_iter().collect()
             }
-            Type::Array(element, length) => {
-                let number =
-                    |value: u64| Expr::new(ExprKind::Int(value.into(), Radix::Decimal), Type::U64, at);
+            Type::Array(_, length) => {
+                let number = |value: u64| Expr::int(value.into(), Type::U64, at);
                 let (local, index) = add_local(self.locals, "index", Type::U64, at);
-                let with = |op, value, ty| {
-                    Expr::new(ExprKind::Binary(op, Box::new(index.clone()), Box::new(value)), ty, at)
-                };
-                let mut body = vec![index.clone().store(with(BinaryOp::Sub, number(1), Type::U64))];
-                body.extend(self.destroy(Expr::new(
-                    ExprKind::Index(Box::new(place), Box::new(index.clone())),
-                    *element,
-                    at,
-                )));
+                let mut body = vec![index.clone().store(index.clone().binary(BinaryOp::Sub, number(1)))];
+                body.extend(self.destroy(place.index(index.clone())));
                 let repeat = Loop {
                     setup: vec![Stmt::new(StmtKind::Let(local, Some(number(length))), at)],
-                    condition: Some(with(BinaryOp::Gt, number(0), Type::Bool)),
+                    condition: Some(index.binary(BinaryOp::Gt, number(0))),
                     step: None,
                     body: Block::new(body),
                     tests_last: false,

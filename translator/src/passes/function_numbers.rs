@@ -85,7 +85,7 @@ fn device_signatures(program: &Program) -> HashSet<Signature> {
 }
 
 fn number(function: FunctionId, at: Location) -> Expr {
-    Expr::new(ExprKind::Int(function.0 as i128 + 1, Radix::Decimal), Type::U64, at)
+    Expr::int(function.0 as i128 + 1, Type::U64, at)
 }
 
 fn replace_calls(program: &mut Program, signatures: &HashSet<Signature>) {

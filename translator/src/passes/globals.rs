@@ -54,7 +54,7 @@ fn inline_computed_constants(program: &mut Program) {
             }
             changed = true;
             if let Some(number) = constant::integer(program, value) {
-                let folded = Expr::new(ExprKind::Int(number, Radix::Decimal), value.ty.clone(), value.at);
+                let folded = Expr::int(number, value.ty.clone(), value.at);
                 program.globals[index].initializer = Some(folded);
             } else {
                 // Without an initialiser it is not printed, and constants that use it are not plain.

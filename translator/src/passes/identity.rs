@@ -221,14 +221,8 @@ fn initializer_of(constructor: &Function) -> Function {
     else {
         return function;
     };
-    let (object_type, pointer_type) = (Type::Record(record), Type::Record(record).pointer(false));
-    let object = |at| {
-        Expr::new(
-            ExprKind::Deref(Box::new(Expr::local(this, pointer_type.clone(), at))),
-            object_type.clone(),
-            at,
-        )
-    };
+    let pointer_type = Type::Record(record).pointer(false);
+    let object = |at| Expr::local(this, pointer_type.clone(), at).pointee();
     RewriteExprs(|expr| {
         if as_local(expr) == Some(this) {
             *expr = object(expr.at);

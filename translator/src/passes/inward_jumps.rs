@@ -122,14 +122,14 @@ impl Route {
     }
 
     fn is_clear(&self) -> Expr {
-        Expr::new(ExprKind::Unary(UnaryOp::Not, Box::new(self.flag.clone())), Type::Bool, self.at)
+        self.flag.clone().unary(UnaryOp::Not)
     }
 
     /// Gives a test a fixed value while the flag is set.
     fn overrule(&self, test: &mut Expr, value: bool) {
         let (op, first) =
             if value { (BinaryOp::Or, self.flag.clone()) } else { (BinaryOp::And, self.is_clear()) };
-        *test = Expr::new(ExprKind::Binary(op, Box::new(first), Box::new(take(test))), Type::Bool, self.at);
+        *test = first.binary(op, take(test));
     }
 
     /// Makes a list jump on from this position while the flag is set.

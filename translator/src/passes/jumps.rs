@@ -70,15 +70,8 @@ fn keep_jumps_inside_try(list: &mut Vec<Stmt>, locals: &mut Vec<Local>) {
         list.extend(escapes.before);
         list.push(stmt);
         for (number, jump) in (1..).zip(escapes.jumps) {
-            let taken = ExprKind::Binary(
-                BinaryOp::Eq,
-                Box::new(exit_variable.clone()),
-                Box::new(Expr::int(number, Type::I32, at)),
-            );
-            list.push(Stmt::new(
-                StmtKind::If(Expr::new(taken, Type::Bool, at), Block::new(vec![jump]), None),
-                at,
-            ));
+            let is_taken = exit_variable.clone().binary(BinaryOp::Eq, Expr::int(number, Type::I32, at));
+            list.push(Stmt::new(StmtKind::If(is_taken, Block::new(vec![jump]), None), at));
         }
     }
 }

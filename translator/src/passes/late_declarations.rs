@@ -44,13 +44,9 @@ pub fn run(program: &mut Program) {
         .list(&body.statements);
         let freedom = |local: LocalId| {
             let Local { kind, ty, .. } = &locals[local.0];
-            let mut element = ty;
-            while let Type::Array(inner, _) = element {
-                element = inner;
-            }
             match () {
                 _ if *kind != LocalKind::Variable || outlives_list.contains(&local) => Freedom::None,
-                _ if matches!(element, Type::Record(record) if is_destroyed[record.0]) => Freedom::None,
+                _ if ty.record().is_some_and(|record| is_destroyed[record.0]) => Freedom::None,
                 _ if matches!(ty, Type::Array(..)) || pointed_to.contains(&local) => Freedom::InScope,
                 _ => Freedom::Any,
             }

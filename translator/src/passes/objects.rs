@@ -19,14 +19,7 @@ pub fn managed_records(program: &Program) -> BTreeSet<RecordId> {
         .map(RecordId)
         .filter(|&record| program[record].destructor.is_some())
         .collect();
-    let mut add = |mut ty: &Type| {
-        while let Type::Array(element, _) = ty {
-            ty = element;
-        }
-        if let Type::Record(record) = ty {
-            records.insert(*record);
-        }
-    };
+    let mut add = |ty: &Type| records.extend(ty.record());
     let declarations = program
         .records
         .iter()

@@ -1,13 +1,12 @@
 //! Destroys the members that a constructor has built when the initialiser of a later one throws.
 
 use super::effects::spread_to_callers;
-use crate::ir::query::as_local;
-use crate::ir::walk::{EachExpr, Visit, any_stmt};
+use crate::ir::query::{as_local, can_catch};
+use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
 
 pub fn run(program: &mut Program) {
-    let has_try = |body: &Block| any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Try(..)));
-    if !program.functions.iter().flat_map(|function| &function.body).any(has_try) {
+    if !can_catch(program) {
         return;
     }
     let throws_itself = |expr: &Expr| matches!(expr.kind, ExprKind::Throw(_) | ExprKind::CallPointer(..));

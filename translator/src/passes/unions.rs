@@ -29,7 +29,7 @@ pub fn run(program: &mut Program) {
 fn member(mut whole: Expr, ty: Type) -> Expr {
     let at = whole.at;
     if !is_place(root(&whole)) {
-        whole = Expr::new(ExprKind::Temporary(Box::new(whole.clone())), whole.ty, at);
+        whole = whole.temporary();
     }
     let pointer = whole.address(false).cast(&ty.clone().pointer(false));
     Expr::new(ExprKind::Deref(Box::new(pointer)), ty, at)

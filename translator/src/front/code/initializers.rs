@@ -147,17 +147,14 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    fn array_copy(&mut self, node: Node<'a>, ty: &Type, mut element: &Type) -> Outcome<Expr> {
-        let (each, direct) = (self.part(node, 1)?, element);
-        while let Type::Array(inner, _) = element {
-            element = inner;
-        }
-        if !matches!(element, Type::Record(record) if !self.is_trivial(*record, Special::Copy)) {
+    fn array_copy(&mut self, node: Node<'a>, ty: &Type, element: &Type) -> Outcome<Expr> {
+        let each = self.part(node, 1)?;
+        if element.record().is_none_or(|record| self.is_trivial(record, Special::Copy)) {
             return self.value(self.part(node, 0)?);
         }
         self.filled_array(ty, Vec::new(), self.at(node), &mut |this, index| {
             let outer = this.frame.array_index.replace(index);
-            let value = this.initial(each, direct);
+            let value = this.initial(each, element);
             this.frame.array_index = outer;
             value
         })

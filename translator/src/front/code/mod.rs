@@ -24,7 +24,3 @@ mod variable_arrays;
 mod variables;
 
 pub use operators::binary_operator;
-
-/// The old name, until the work in flight has landed.
-#[allow(unused_imports)]
-pub use crate::ir::Expr as Build;

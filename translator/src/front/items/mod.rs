@@ -10,6 +10,7 @@ mod macro_types;
 mod packing;
 mod records;
 mod special;
+mod special_bodies;
 mod thread_variables;
 mod type_info;
 mod virtuals;

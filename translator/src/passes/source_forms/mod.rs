@@ -7,6 +7,7 @@ pub mod generics;
 pub mod lambdas;
 mod library_calls;
 mod macro_functions;
+mod macro_holes;
 mod macro_shape;
 mod struct_literals;
 mod traits;
