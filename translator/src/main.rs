@@ -4,12 +4,11 @@ mod command;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use command::interrupt::tidily;
-use command::{cli, devices, doctor, profile};
+use command::{cli, devices, doctor, profile, usage};
 
 fn main() -> ExitCode {
-    match cli::Command::parse() {
+    match usage::parse() {
         cli::Command::Assess(arguments) => tidily(|| command::assess(arguments)),
         cli::Command::Translate(arguments) => tidily(|| command::translate(arguments)),
         cli::Command::Verify(arguments) => tidily(|| command::verify(arguments)),

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 
 /// A longer source line is not quoted.
@@ -41,7 +42,8 @@ fn rendered(diagnostics: &[Diagnostic], severity: &str, base: &Path, has_codes: 
                 .or_insert_with(|| crate::project::read_source(&diagnostic.file));
             text += &quote(source, diagnostic).unwrap_or_default();
         }
-        if let Some(code) = code.filter(|code| explained.insert(code.number)) {
+        let says_more = |code: &&Code| **code != Code::INPUT && !diagnostic.message.contains(code.remedy);
+        if let Some(code) = code.filter(says_more).filter(|code| explained.insert(code.number)) {
             let _ = writeln!(text, "      = help: {}", code.remedy);
         }
     }

@@ -69,6 +69,11 @@ impl Request {
         }
     }
 
+    /// Whether the input is a Cargo project, rather than CUDA C++.
+    pub fn is_cargo_project(&self) -> bool {
+        cargo_project(&self.input).is_some()
+    }
+
     /// Whether the input is a Cargo project, and the output folder is its own.
     pub fn is_in_place(&self) -> bool {
         cargo_project(&self.input).is_some_and(|root| self.out.canonicalize().is_ok_and(|out| out == root))

@@ -7,13 +7,14 @@ use super::process::Failure;
 use crate::diagnostic::Diagnostic;
 
 const HOST_ONLY: &str = "; this is device code, and the function is only there for the host";
+const MAX_SEARCHED_FILES: usize = 20_000;
 
 /// The errors behind a failed run on `source`. Never empty.
-pub fn explain(failure: Failure, source: &Path, headers: &Path) -> Vec<Diagnostic> {
+pub fn explain(failure: Failure, source: &Path, root: &Path, headers: &Path) -> Vec<Diagnostic> {
     let cause = match failure {
         Failure::Rejected(status, text) => match errors(&text, source, headers) {
             errors if errors.is_empty() => format!("it ended with {status}"),
-            errors => return errors,
+            errors => return errors.into_iter().map(|error| with_header_folder(error, root)).collect(),
         },
         Failure::Stopped(cause) => cause,
     };
@@ -76,6 +77,25 @@ fn with_remedy(message: &str) -> String {
     } else {
         message.to_owned()
     }
+}
+
+/// Says where a header that clang did not find is, if the project has one of its name.
+fn with_header_folder(error: Diagnostic, root: &Path) -> Diagnostic {
+    let found = error.message.strip_prefix('\'').and_then(|it| it.split_once("' file not found"));
+    let Some((name, _)) = found else { return error };
+    let is_shown = |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let walk =
+        walkdir::WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_shown);
+    let header = walk.flatten().take(MAX_SEARCHED_FILES).find(|entry| entry.path().ends_with(name));
+    let folder = header.as_ref().and_then(|it| it.path().ancestors().nth(Path::new(name).iter().count()));
+    let place = match folder.and_then(|folder| folder.strip_prefix(root).ok()) {
+        Some(folder) if folder == "" => "own folder".into(),
+        Some(folder) => format!("folder `{}`", folder.display()),
+        None => return error,
+    };
+    let message =
+        format!("'{name}' file not found: the input's {place} has one; pass that with `-- -I<folder>`");
+    Diagnostic { message, ..error }
 }
 
 /// The real paths in a list that `-header-include-file` wrote, but for our headers.

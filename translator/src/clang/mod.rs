@@ -167,7 +167,7 @@ impl Clang {
             let remapped = || remapping.get().into_iter().flatten().chain(&self.replacements);
             command.args(output).args(remapped());
             let tree = process::run(command)
-                .map_err(|failure| messages::explain(failure, &source.path, &headers))?;
+                .map_err(|failure| messages::explain(failure, &source.path, root, &headers))?;
             Ok::<_, Vec<Diagnostic>>(
                 remapped().filter_map(|flag| flag.rsplit_once(';')).fold(tree, with_own_name),
             )

@@ -7,6 +7,10 @@ use cuport::{Backend, DeviceHandle, Result};
 
 /// Prints the runtime's devices, as `CUPORT_DEVICE` selects them.
 pub fn run() -> ExitCode {
+    // The runtime has said why.
+    if DeviceHandle::all().is_err() {
+        return ExitCode::FAILURE;
+    }
     match listing() {
         Ok(text) => super::print(text.as_bytes(), ExitCode::SUCCESS),
         Err(error) => {

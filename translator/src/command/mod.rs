@@ -6,6 +6,7 @@ pub mod doctor;
 pub mod interrupt;
 pub mod profile;
 mod ticker;
+pub mod usage;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ use ticker::Ticker;
 
 const PARTIAL: u8 = 3;
 const CONFLICTS: u8 = 4;
+const NO_OUT: &str = "name the port's folder with --out <DIR>, or with `out` in cuport.toml";
 
 type Outcome<T> = Result<T, Vec<Diagnostic>>;
 
@@ -49,21 +51,22 @@ pub fn translate(arguments: cli::Translate) -> ExitCode {
         if !check && !diff {
             destination.apply(&plan)?;
         }
-        Ok((request.out, translation, plan))
+        Ok((request, translation, plan))
     });
     say(&render(&notes, "note", &here()));
-    let (out, translation, plan) = match outcome {
+    let (request, translation, plan) = match outcome {
         Ok(done) => done,
         Err(errors) => return fail(&errors, "nothing was written"),
     };
+    let out = request.out.strip_prefix(".").ok().filter(|rest| *rest != "").unwrap_or(&request.out);
     let status = if diff { print(&plan.diff(), ExitCode::SUCCESS) } else { ExitCode::SUCCESS };
     if check {
-        return report_drift(&out, &plan);
+        return report_drift(out, &plan);
     } else if diff {
         say(&format!("{} would change; nothing was written.\n", count(plan.changes.len(), "file")));
         return status;
     }
-    report_port(&out.display().to_string(), &translation, &plan)
+    report_port(&out.display().to_string(), &request, &translation, &plan)
 }
 
 fn request_to_translate(arguments: cli::Translate) -> Outcome<(Request, Ticker)> {
@@ -73,7 +76,12 @@ fn request_to_translate(arguments: cli::Translate) -> Outcome<(Request, Ticker)>
     match arguments.out.or(config.out.clone()).filter(|_| !arguments.in_place) {
         Some(out) => request.out = out,
         None if request.is_in_place() && (arguments.in_place || arguments.diff || arguments.check) => {}
-        None => missing_out(),
+        None if request.is_in_place() => usage::refuse("translate", &format!("{NO_OUT}; or give --in-place")),
+        None if arguments.in_place => usage::refuse(
+            "translate",
+            "--in-place is for a folder with a Cargo.toml; CUDA C++ is ported to a new folder, with --out <DIR>",
+        ),
+        None => usage::refuse("translate", NO_OUT),
     }
     if let Some(folder) = &arguments.runtime {
         request.runtime = Runtime::checkout(folder)?;
@@ -91,8 +99,15 @@ fn report_drift(out: &Path, plan: &Plan) -> ExitCode {
     if plan.drifted.is_empty() {
         say(&format!("{} is up to date.\n", out.display()));
         return ExitCode::SUCCESS;
+    } else if !out.exists() {
+        let absent =
+            Diagnostic::about(out, "there is no port here to check; translate without --check first");
+        return fail(&[absent], "nothing was written");
     }
-    let drifted = |path: &PathBuf| Diagnostic::about(out.join(path), "this file has drifted from its source");
+    let drifted = |path: &PathBuf| {
+        let what = if out.join(path).is_dir() { "this copy of the runtime" } else { "this file" };
+        Diagnostic::about(out.join(path), format!("{what} has drifted from its source"))
+    };
     fail(&plan.drifted.iter().map(drifted).collect::<Vec<_>>(), "nothing was written")
 }
 
@@ -113,7 +128,12 @@ fn unsafe_listing(out: &str, port: &Port) -> String {
     }
 }
 
-fn report_port(out: &str, Translation { port, rewritten, gaps }: &Translation, plan: &Plan) -> ExitCode {
+fn report_port(
+    out: &str,
+    request: &Request,
+    Translation { port, gaps, .. }: &Translation,
+    plan: &Plan,
+) -> ExitCode {
     let causes: Vec<Diagnostic> = gaps.iter().flat_map(|gap| gap.causes.first().cloned()).collect();
     say(&(render(&plan.notes, "note", &here())
         + &render_errors(&[causes, plan.conflicts.clone()].concat(), &here())));
@@ -134,8 +154,8 @@ fn report_port(out: &str, Translation { port, rewritten, gaps }: &Translation, p
             format!("Ported to {out}. `cargo run --release --bin NAME` runs: {}.\n", several.join(", "))
         }
     });
-    // A project that is ported in place has code of its own.
-    if !plan.changes.is_empty() && rewritten.is_empty() {
+    // A Cargo project has code of its own.
+    if !plan.changes.is_empty() && !request.is_cargo_project() {
         say(&unsafe_listing(out, port));
     }
     ExitCode::SUCCESS
@@ -144,8 +164,11 @@ fn report_port(out: &str, Translation { port, rewritten, gaps }: &Translation, p
 pub fn verify(arguments: cli::Verify) -> ExitCode {
     let verdict = open(arguments.input).and_then(|(config, mut request, _ticker)| {
         let (settings, mut verification) = (config.verify, Verification::default());
-        request.out =
-            arguments.out.or(config.out).or(arguments.binary.clone()).unwrap_or_else(|| missing_out());
+        request.out = arguments
+            .out
+            .or(config.out)
+            .or(arguments.binary.clone())
+            .unwrap_or_else(|| usage::refuse("verify", NO_OUT));
         verification.arguments = match arguments.args {
             Some(words) => {
                 shlex::split(&words).ok_or_else(|| Diagnostic::general("--args: a quote is not closed"))?
@@ -200,12 +223,6 @@ fn keep_kernels(request: &mut Request, arguments: cli::Kernels) {
     if let Some(names) = arguments.keep_kernels {
         request.keep_kernels = if names.is_empty() { KeepKernels::All } else { KeepKernels::Named(names) };
     }
-}
-
-fn missing_out() -> ! {
-    interrupt::clean_up();
-    let message = "name the port's folder with --out <DIR>, or with `out` in cuport.toml; a Cargo project can be --in-place";
-    cli::Command::command().error(clap::error::ErrorKind::MissingRequiredArgument, message).exit()
 }
 
 fn fail(errors: &[Diagnostic], consequence: &str) -> ExitCode {

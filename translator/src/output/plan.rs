@@ -17,7 +17,7 @@ use crate::limits::read_file;
 pub struct Plan {
     /// The files that change, in the order in which they are replaced.
     pub changes: Vec<Change>,
-    /// The files whose translation is no longer the one that the folder was given.
+    /// The files whose translation is no longer the one that the folder was given. The carried runtime is one entry.
     pub drifted: Vec<PathBuf>,
     /// Where an edit and the new translation disagree.
     pub conflicts: Vec<Diagnostic>,
@@ -102,6 +102,9 @@ impl Destination {
                 Err(error) => errors.push(error),
             }
             plan.drifted.push(path.clone());
+        }
+        if plan.drifted.extract_if(.., |path| path.starts_with(CARRIED_FOLDER)).count() > 0 {
+            plan.drifted.push(CARRIED_FOLDER.into());
         }
         if errors.is_empty() { Ok(plan) } else { Err(errors) }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
@@ -12,7 +12,11 @@ use crate::diagnostic::Diagnostic;
 use crate::edits::Edits;
 use crate::findings::Definition;
 
+const MAX_MIB: usize = 4;
+const MAX_TOKENS: usize = 1_000_000;
 const MAX_NESTING: usize = 256;
+/// Operators nest without brackets, and syn recurses over them.
+const MAX_RUN: usize = 10_000;
 
 pub struct File {
     /// From the project's root.
@@ -35,6 +39,37 @@ pub struct TokenPath {
     pub is_qualified: bool,
 }
 
+/// Where tokens first pass a limit, and which.
+fn excess(tokens: &TokenStream) -> Option<(Span, String)> {
+    let (mut open, mut count) = (vec![(tokens.clone().into_iter(), 0)], 0);
+    while let Some((innermost, run)) = open.last_mut() {
+        let Some(token) = innermost.next() else {
+            open.pop();
+            continue;
+        };
+        let ends_run = match &token {
+            TokenTree::Punct(punct) => matches!(punct.as_char(), ';' | ',' | '#'),
+            TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
+            _ => false,
+        };
+        (count, *run) = (count + 1, if ends_run { 0 } else { *run + 1 });
+        let cause = if count > MAX_TOKENS {
+            format!("this file passes the limit of {MAX_TOKENS} tokens")
+        } else if *run > MAX_RUN {
+            format!("this expression passes the limit of {MAX_RUN} tokens")
+        } else if open.len() > MAX_NESTING + 1 {
+            format!("brackets nest more than {MAX_NESTING} deep")
+        } else {
+            if let TokenTree::Group(group) = token {
+                open.push((group.stream().into_iter(), 0));
+            }
+            continue;
+        };
+        return Some((token.span(), cause));
+    }
+    None
+}
+
 impl File {
     pub fn parse(tree: &Tree, path: &Path) -> Result<File, Diagnostic> {
         let full_path = tree.root.join(path);
@@ -42,6 +77,12 @@ impl File {
             line: span.start().line as u32,
             ..Diagnostic::about(&full_path, format!("this is not valid Rust: {}", cause.to_string()))
         };
+        if tree.files[path].len() > MAX_MIB << 20 {
+            return Err(Diagnostic::about(
+                &full_path,
+                format!("this file passes the limit of {MAX_MIB} MiB"),
+            ));
+        }
         let whole = str::from_utf8(&tree.files[path]).map_err(|error| invalid(Span::call_site(), &error))?;
         let mut text = whole.trim_start_matches('\u{feff}');
         if text.starts_with("#!/") {
@@ -49,19 +90,11 @@ impl File {
         }
         let tokens: TokenStream =
             text.parse().map_err(|error: proc_macro2::LexError| invalid(error.span(), &error))?;
-        let mut open = vec![tokens.clone().into_iter()];
-        while let Some(innermost) = open.last_mut() {
-            match innermost.next() {
-                Some(TokenTree::Group(group)) if open.len() > MAX_NESTING => {
-                    return Err(invalid(
-                        group.span(),
-                        &format!("brackets nest more than {MAX_NESTING} deep"),
-                    ));
-                }
-                Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
-                Some(_) => {}
-                None => drop(open.pop()),
-            }
+        if let Some((span, cause)) = excess(&tokens) {
+            return Err(Diagnostic {
+                line: span.start().line as u32,
+                ..Diagnostic::about(&full_path, cause)
+            });
         }
         let syntax = syn::parse2(tokens.clone()).map_err(|error| invalid(error.span(), &error))?;
         let (prefix, text) = (whole[..whole.len() - text.len()].to_owned(), text.to_owned());

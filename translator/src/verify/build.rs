@@ -128,11 +128,16 @@ fn finish(nvcc: &mut Command, about: &Path) -> Result<(), Diagnostic> {
     }
 }
 
+pub fn expect_crate(folder: &Path) -> Result<(), Diagnostic> {
+    match folder.join("Cargo.toml").is_file() {
+        true => Ok(()),
+        false => Err(Diagnostic::about(folder, "there is no crate here; run `cuport translate` first")),
+    }
+}
+
 /// The executable of a crate, in the release profile.
 pub fn with_cargo(folder: &Path, bin: Option<&str>, progress: &Progress) -> Result<PathBuf, Diagnostic> {
-    if !folder.join("Cargo.toml").is_file() {
-        return Err(Diagnostic::about(folder, "there is no crate here; run `cuport translate` first"));
-    }
+    expect_crate(folder)?;
     progress.step(&format!("building {} with Cargo", folder.display()));
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.args(["build", "--release", "--message-format=json-render-diagnostics"]).current_dir(folder);

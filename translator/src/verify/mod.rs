@@ -5,6 +5,7 @@ mod launches;
 mod output;
 mod run;
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -118,6 +119,10 @@ impl Verification {
         }
         let input = request.input.canonicalize().map_err(failure(&request.input, "cannot read the input"))?;
         let folder = if input.is_dir() { &input } else { input.parent().unwrap_or(&input) };
+        // Before the original's long build. A recording is of use without a port.
+        if self.binary.is_none() && self.record.is_none() {
+            build::expect_crate(&request.out)?;
+        }
         let scratch =
             TempDir::with_prefix("cuport-verify-").map_err(failure(Path::new(""), "no temporary folder"))?;
         let (original_trace, port_trace) =
@@ -152,7 +157,12 @@ impl Verification {
             false => Err(format!("the original's is {}, and the port's {}", original.status, port.status)),
         };
         verdict.add("exit status", statuses);
-        verdict.add("output", output::compare(&original.stdout, &port.stdout, &masks, self.tolerance));
+        // A plain file may have been through an editor, and its line ends say nothing of the original's.
+        let is_saved = self.recorded.as_ref().is_some_and(|path| !path.is_dir());
+        let [expected, printed] = [&original, &port].map(|run| {
+            if is_saved { output::with_plain_lines(&run.stdout).into() } else { Cow::from(&run.stdout) }
+        });
+        verdict.add("output", output::compare(&expected, &printed, &masks, self.tolerance));
         if self.compares_launches && original_trace.is_file() {
             request.progress.step("running the port with a trace");
             self.execute(&binary, folder, Some(&port_trace))?;

@@ -38,16 +38,30 @@ pub fn compare(
             if unequal.is_empty() { "" } else { &loosely }
         ));
     }
-    let shown = |line: &Option<&&[u8]>| match line {
-        Some(line) => {
-            String::from_utf8_lossy(line).trim_end_matches('\n').chars().take(SHOWN_CHARACTERS).collect()
-        }
-        None => String::from("(the output has ended)"),
-    };
     let examples = different.iter().take(SHOWN_LINES).map(|(number, a, b)| {
-        format!("\n  line {number}\n    original: {}\n    port:     {}", shown(a), shown(b))
+        let alike = a.zip(*b).map_or(0, |(a, b)| a.iter().zip(*b).take_while(|(a, b)| a == b).count());
+        let skipped = if alike < SHOWN_CHARACTERS { 0 } else { alike - SHOWN_CHARACTERS / 2 };
+        let [a, b] = [a, b].map(|line| line.map_or("(the output has ended)".into(), |it| shown(it, skipped)));
+        format!("\n  line {number}\n    original: {a}\n    port:     {b}")
     });
     Err(count(different.len(), "line") + &examples.collect::<String>())
+}
+
+/// A line without its first bytes, in which every difference can be seen.
+fn shown(line: &[u8], skipped: usize) -> String {
+    let (line, end) = line.strip_suffix(b"\n").map_or((line, " (no line break)"), |line| (line, ""));
+    let line = String::from_utf8_lossy(line.get(skipped..).unwrap_or_default());
+    let visible = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    let start = if skipped > 0 { "..." } else { "" };
+    format!("{start}{}{end}", line.chars().take(SHOWN_CHARACTERS).map(visible).collect::<String>())
+}
+
+/// The text without a byte-order mark, and with LF at the end of every line.
+pub fn with_plain_lines(text: &[u8]) -> Vec<u8> {
+    let lines =
+        text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).split_inclusive(|&byte| byte == b'\n');
+    let plain = lines.map(|line| line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line));
+    plain.flat_map(|line| line.iter().chain(b"\n")).copied().collect()
 }
 
 /// Whether two unequal lines differ only in what is masked, in close floats, and in the padding around those.
@@ -93,5 +107,15 @@ mod tests {
         assert!(!agree(b"PASS in 1 ms\n", b"FAIL in 1 ms\n"));
         assert!(!agree(b"\xff 1.00000\n", b"\xfe 1.00001\n"));
         assert!(!agree(b"a\n", b"a\nb\n"));
+    }
+
+    #[test]
+    fn a_difference_is_shown_even_if_it_is_invisible_or_far_out() {
+        let report = |a: &str, b: &str| {
+            compare(a.as_bytes(), b.as_bytes(), &[], Tolerance { relative: 0.0, absolute: 0.0 }).unwrap_err()
+        };
+        assert!(report("a\r\n", "a").ends_with("original: a\\r\n    port:     a (no line break)"));
+        let long = "x".repeat(500);
+        assert!(report(&format!("{long}a\n"), &format!("{long}b\n")).contains("xa\n    port:     ...x"));
     }
 }

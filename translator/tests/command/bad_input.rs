@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::{HELLO, Scratch};
+use crate::support::{HELLO, Scratch, cuport, stderr};
 
 #[test]
 fn syntax_errors_of_every_file_are_located_and_quoted() {
@@ -23,6 +23,9 @@ fn a_missing_header_is_located() {
     let scratch = Scratch::with(&[("a.cu", "\n#include \"gone.h\"\nint main() {}\n")]);
     scratch
         .assert_refused("a.cu --out new/out", &["a.cu:2:10: error: 'gone.h' file not found", "-I<folder>"]);
+    scratch.write("a.cu", "#include <lib/a.h>\n");
+    scratch.write("third/party/lib/a.h", "");
+    scratch.assert_refused("a.cu --out out", &["the input's folder `third/party` has one"]);
 }
 
 #[test]
@@ -113,4 +116,23 @@ fn an_old_or_crashing_clang_is_an_error() {
         command().env("CUPORT_CLANG", scratch.path("crashing")),
         &["a.cu: error: clang could not parse"],
     );
+}
+
+#[test]
+fn wrong_usage_says_what_was_meant() {
+    let scratch = Scratch::with(&[("a.cu", HELLO)]);
+    for (words, status, tip) in [
+        ("a.cu", 2, "`cuport translate a.cu --out <DIR>`"),
+        ("translate a.cu -o out -arch=sm_80", 2, "`-- -arch=sm_80`"),
+        ("translate a.cu out", 2, "goes after --out"),
+        ("translate --keep-kernels a.cu -o out", 2, "put the input first"),
+        ("translate a.cu --in-place", 2, "a folder with a Cargo.toml"),
+        ("verify a.cu", 2, "Usage: cuport verify"),
+        ("profile solver", 2, "`cuport profile -- solver`"),
+        ("translate a.cu -o out --check", 1, "there is no port here"),
+        ("verify a.cu -o out", 1, "there is no crate here"),
+    ] {
+        let output = cuport().args(words.split(' ')).current_dir(scratch.path("")).output().unwrap();
+        assert!(output.status.code() == Some(status) && stderr(&output).contains(tip), "{}", stderr(&output));
+    }
 }

@@ -21,5 +21,9 @@ fn asking_for_a_gpu_that_is_not_there_is_an_error() {
         .output()
         .unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert!(output.stdout.is_empty() && stderr(&output).contains("error: "), "{}", stderr(&output));
+    assert!(
+        output.stdout.is_empty() && stderr(&output).matches("no GPU is usable").count() == 1,
+        "{}",
+        stderr(&output)
+    );
 }

@@ -101,3 +101,15 @@ fn ptx_without_its_source_stays_and_an_optional_dependency_leaves_its_feature() 
     assert_eq!(scratch.read("p/src/main.rs"), main.replace("cust::", "cuport_compat::cust::"));
     assert_holds(&scratch.read("p/Cargo.toml"), &["gpu = [] # why", "cuport-compat = { path"]);
 }
+
+#[test]
+fn rust_past_the_limits_is_refused() {
+    for (body, cause) in [
+        ("!".repeat(20_000), "main.rs:2: error: this expression passes the limit"),
+        ("(".repeat(300) + &")".repeat(300), "main.rs:2: error: brackets nest more than 256"),
+        (" ".repeat(4 << 20), "main.rs: error: this file passes the limit of 4 MiB"),
+    ] {
+        let main = format!("use cust::prelude::*;\nfn main() {{ {body} }}");
+        package("[dependencies]\ncust = \"0.3\"\n", &main).assert_refused("p --out out", &[cause, "[E002]"]);
+    }
+}

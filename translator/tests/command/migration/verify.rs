@@ -42,3 +42,13 @@ fn what_cannot_be_run_is_an_error() {
         .env("CUPORT_NVCC", "absent-nvcc");
     scratch.assert_command_refused(&mut command, &["cannot run nvcc", "--recorded"]);
 }
+
+#[test]
+fn a_file_with_the_output_may_have_been_saved_by_an_editor_but_a_recording_is_exact() {
+    let scratch = with_port("echo a; echo b");
+    scratch.write("expected.txt", "\u{feff}a\r\nb");
+    scratch.cuport("verify p --binary port --recorded expected.txt").expect(0, &["the same in 2 lines"]);
+    scratch.write("run/stdout.txt", "a\r\nb\n");
+    scratch.write("run/status.txt", "0\n");
+    scratch.cuport("verify p --binary port --recorded run").expect(1, &["original: a\\r\n"]);
+}
