@@ -174,6 +174,15 @@ impl Span {
         gpu::time(self, stream, issue)
     }
 
+    fn predecessors(&self) -> impl Iterator<Item = &Arc<Slot>> {
+        self.previous.iter().chain(&self.awaited.0).chain(&self.implied)
+    }
+
+    /// When the last of its predecessors ended.
+    fn ready_at(&self) -> Option<f64> {
+        self.predecessors().filter_map(|slot| slot.times.get()).map(|&(_, end)| end).reduce(f64::max)
+    }
+
     fn write(self, start: f64, end: f64) {
         let end_of = |slot: &Arc<Slot>| slot.times.get().map(|&(_, end)| end);
         let previous_end = self.previous.as_ref().and_then(end_of).unwrap_or(0.0);
