@@ -36,6 +36,7 @@ fn count_chunks<T: Device>(
     bin_of: impl Fn(T) -> u32,
 ) {
     let tally: Shared<[u32; SHARED_BINS as usize]> = shared();
+    expect_zeroed_shared();
     let (threads, start) = (block_dim().x as usize, block_idx().x * chunk);
     for i in (start + thread_idx().x..len.min(start + chunk)).step_by(threads) {
         let bin = bin_of(source[i]);

@@ -127,6 +127,7 @@ fn digit_of<K: RadixKey>(key: K, digit: Digit) -> u32 {
 #[kernel]
 fn count_digits<K: RadixKey>(keys: Ptr<K>, len: u32, chunk: u32, digit: Digit, counts: PtrMut<u32>) {
     let tally: Shared<[u32; DIGITS]> = shared();
+    expect_zeroed_shared();
     let (threads, start) = (block_dim().x, block_idx().x * chunk);
     let end = len.min(start + chunk);
     let mut next = start + thread_idx().x;
@@ -254,6 +255,7 @@ fn move_by_tiles<K: RadixKey, V: Device, const PAIRS: bool>(
     let staged: Shared<[K; TILE as usize]> = shared();
     let origins: Shared<[u16; TILE as usize]> = shared();
     let moves: Shared<[u32; DIGITS]> = shared();
+    expect_zeroed_shared();
     let rank = thread_idx().x;
     let (lane, own_warp) = (rank % WARP_SIZE, rank / WARP_SIZE);
     let first = own_warp * WARP_SIZE * ITEMS as u32 + lane;

@@ -123,7 +123,7 @@ pub fn cuda_stream_add_callback(
         require_flags(flags, 0)?;
         require(!callback.is_null(), "the callback is null")?;
         let callback = callback.function();
-        stream_of(stream)?.add_callback(move |earlier| {
+        stream_of(stream)?.add_callback_on_cells(move |earlier| {
             callback(stream, earlier.err().map_or(Code::SUCCESS, |error| error.code()).0, data);
         })
     })

@@ -51,6 +51,15 @@ pub fn sync_threads_or(predicate: bool) -> bool {
     thread::barrier(Location::caller(), predicate) != 0
 }
 
+/// Says that the kernel counts on shared memory starting as zeros, which CUDA C++ does not promise.
+///
+/// `CUPORT_CHECK` then does not report its reads of shared memory that it has not written. Nothing else changes.
+#[intrinsic("((void)0)")]
+#[inline]
+pub fn expect_zeroed_shared() {
+    check::kernel::expect_zeros();
+}
+
 /// Orders this thread's accesses as the rest of its block sees them.
 #[intrinsic("__threadfence_block()")]
 #[inline]

@@ -41,10 +41,14 @@ impl Bitmap {
     #[inline(always)]
     pub fn add_piece(&self, offset: usize, len: usize) {
         let Some([word]) = self.words.get(offset / 64) else { return };
-        let old = word.load(Relaxed);
-        word.store(old | ((1 << len) - 1) << (offset % 64), Relaxed);
-        if old == 0 {
-            let [summary] = &self.summary[offset / (64 * 64)];
+        let (old, bytes) = (word.load(Relaxed), ((1 << len) - 1) << (offset % 64));
+        if old & bytes == bytes {
+            return;
+        }
+        word.store(old | bytes, Relaxed);
+        if old == 0
+            && let Some([summary]) = self.summary.get(offset / (64 * 64))
+        {
             summary.store(summary.load(Relaxed) | 1 << (offset / 64 % 64), Relaxed);
         }
     }

@@ -61,7 +61,10 @@ impl History {
                 self.unordered(region, operation).filter(|old| old.manner.writes() || new.manner.writes())
             {
                 let common = old.bytes.intersection(&new.bytes);
-                if common.runs() == 0 || order.are_ordered(&old.operation, operation) {
+                if common.runs() == 0
+                    || may_be_flag(old, new, &common)
+                    || order.are_ordered(&old.operation, operation)
+                {
                     continue;
                 }
                 let has_fenced = old.operation.has_fenced.load(Relaxed) || operation.has_fenced.load(Relaxed);
@@ -83,6 +86,17 @@ impl History {
         for (region, entry) in entries {
             self.0.entry((region.id, operation.lane())).or_default().push(entry);
         }
+    }
+
+    /// Whether it is a kernel that has read a flag which the host wrote after the launch, and so may have waited.
+    pub fn has_heard_from_host(&self, operation: &Operation, uses: &[Use]) -> bool {
+        uses.iter().filter(|flag| flag.manner == Manner::VolatileRead).any(|flag| {
+            self.unordered(&flag.region, operation).any(|old| {
+                old.operation.stream.is_none()
+                    && old.manner.writes()
+                    && old.bytes.intersection(&flag.bytes).runs() > 0
+            })
+        })
     }
 
     fn unordered<'a>(&'a self, region: &Region, operation: &'a Operation) -> impl Iterator<Item = &'a Entry> {
@@ -116,6 +130,14 @@ impl Entries {
             self.runs -= self.list.pop_front().map_or(0, |old| old.bytes.runs());
         }
     }
+}
+
+/// A single number that the host and a ported host function share may be how one waits for the other.
+fn may_be_flag(a: &Entry, b: &Entry, common: &Footprint) -> bool {
+    let is_pair = |host: &Entry, function: &Entry| {
+        host.operation.stream.is_none() && function.operation.work.shares_only_cells
+    };
+    (is_pair(a, b) || is_pair(b, a)) && common.len() <= size_of::<u64>()
 }
 
 /// A GPU kernel that is given the start of a buffer may be told by its other arguments which part is its own.

@@ -7,11 +7,10 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed, Release};
 use std::sync::{Arc, Mutex};
 
-use super::Manner;
 use super::footprint::Bitmap;
 use super::history::Use;
-use super::order::Operation;
 use super::regions::{self, Region};
+use super::{Manner, flags, signals};
 use crate::observe::Site;
 use crate::schedule::lock;
 use crate::stream::in_host_function;
@@ -56,15 +55,18 @@ struct Logs {
     all: BTreeMap<(usize, Manner, u64), Arc<Log>>,
     /// The counterpart of [`FILLED`] while the thread runs an operation.
     filled: Vec<Arc<Log>>,
-    signaller: Option<Arc<Operation>>,
-    has_read: bool,
 }
 
 thread_local! {
     static ROLE: Cell<Role> = const { Cell::new(Role::Host) };
     static LOGS: RefCell<Logs> = const {
-        RefCell::new(Logs { version: 0, recent: [const { None }; _], all: BTreeMap::new(), filled: Vec::new(), signaller: None, has_read: false })
+        RefCell::new(Logs { version: 0, recent: [const { None }; _], all: BTreeMap::new(), filled: Vec::new() })
     };
+}
+
+/// Whether this thread is one of the host's, and runs no operation.
+pub(super) fn is_host() -> bool {
+    ROLE.get() == Role::Host
 }
 
 #[inline]
@@ -74,20 +76,26 @@ pub(super) fn touch(address: usize, len: usize, manner: Manner, site: Site) {
     }
 }
 
+#[inline]
+pub(super) fn write(address: usize, bytes: &[u8], site: Site) {
+    if flags::are_polled() && is_host() {
+        flags::note_write(address, bytes);
+    }
+    touch(address, bytes.len(), Manner::Write, site);
+}
+
 fn log(address: usize, len: usize, manner: Manner, site: Site) {
     // On a GPU the driver runs host functions, and nothing tells which operation each is.
     if ROLE.get() == Role::Host && in_host_function() {
         return;
     }
-    let _ = LOGS.try_with(|logs| logs.borrow_mut().add(address, len, manner, site));
+    signals::access(address, len, manner, || {
+        _ = LOGS.try_with(|logs| logs.borrow_mut().add(address, len, manner, site))
+    });
 }
 
 impl Logs {
     fn add(&mut self, address: usize, len: usize, manner: Manner, site: Site) {
-        self.has_read |= manner != Manner::Write;
-        if let Some(operation) = self.signaller.take_if(|_| manner.writes()) {
-            super::streams::signal(&operation);
-        }
         let version = regions::VERSION.load(Relaxed);
         if std::mem::replace(&mut self.version, version) != version {
             self.forget();
@@ -149,20 +157,14 @@ pub(super) fn silently(work: impl FnOnce()) {
     ROLE.set(outer);
 }
 
-/// Runs an operation on this thread, and gives what it touched and whether it read any cell, watched or not.
-///
-/// Its first write to a cell counts as a signal from `signaller` to the host.
-pub(super) fn as_operation(signaller: Option<Arc<Operation>>, work: impl FnOnce()) -> (Vec<Use>, bool) {
+/// Runs an operation on this thread, and gives what it touched.
+pub(super) fn as_operation(work: impl FnOnce()) -> Vec<Use> {
     let outer = ROLE.replace(Role::Operation);
-    LOGS.with_borrow_mut(|logs| {
-        logs.forget();
-        (logs.signaller, logs.has_read) = (signaller, false);
-    });
+    LOGS.with_borrow_mut(Logs::forget);
     work();
     ROLE.set(outer);
     LOGS.with_borrow_mut(|logs| {
         logs.forget();
-        logs.signaller = None;
-        (logs.filled.drain(..).map(|log| log.take()).collect(), logs.has_read)
+        logs.filled.drain(..).map(|log| log.take()).collect()
     })
 }

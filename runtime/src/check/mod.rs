@@ -4,6 +4,7 @@
 //! the accesses within one launch, in a shadow of each allocation. Where either cannot tell how two
 //! accesses are ordered, it takes them to be.
 
+mod flags;
 mod footprint;
 mod history;
 mod host;
@@ -14,6 +15,7 @@ mod order;
 pub mod origins;
 pub(crate) mod regions;
 mod report;
+mod signals;
 pub(crate) mod streams;
 mod switch;
 
@@ -57,12 +59,16 @@ impl Manner {
 }
 
 /// Checks a read of cells that is about to be made.
-#[inline(never)]
-#[cold]
+#[inline]
 #[track_caller]
 pub(crate) fn read(address: usize, len: usize) {
-    if !kernel::read(address, len, Manner::Read, Location::caller()) {
-        host::touch(address, len, Manner::Read, Location::caller());
+    std::hint::cold_path();
+    match len {
+        4 => kernel::read_few_words::<1>(address, Location::caller()),
+        8 => kernel::read_few_words::<2>(address, Location::caller()),
+        16 => kernel::read_few_words::<4>(address, Location::caller()),
+        _ if len.is_multiple_of(4) => kernel::read_words(address, len, Location::caller()),
+        _ => kernel::read_bytes(address, len, Location::caller()),
     }
 }
 
@@ -93,7 +99,7 @@ unsafe fn write_bytes(address: usize, bytes: &[u8], manner: Manner) -> bool {
     let site = Location::caller();
     // SAFETY: the caller's promise.
     unsafe { kernel::write(address, bytes, manner, site) }.unwrap_or_else(|| {
-        host::touch(address, bytes.len(), Manner::Write, site);
+        host::write(address, bytes, site);
         false
     })
 }

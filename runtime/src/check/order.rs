@@ -12,7 +12,7 @@ use crate::schedule::Kind;
 /// The lane of the host's own accesses.
 const HOST: u64 = u64::MAX;
 
-/// How many gates are remembered between two times at which the host has waited for everything.
+/// How many gates, and how many offers, are remembered between two times at which the host has waited for everything.
 const MAX_GATES: usize = 1024;
 
 /// For each lane, the number of the newest operation that is known to be over.
@@ -62,10 +62,10 @@ struct Lane {
     unfinished: VecDeque<Arc<Operation>>,
 }
 
-/// A host function that may have waited for the host.
+/// A host function or kernel that may have waited for the host.
 struct Gate {
     operation: Arc<Operation>,
-    /// The host's clock when it ended, if that was seen. On a GPU it is not.
+    /// The host's clock when it was let go or ended, if that was seen. On a GPU it is not.
     opened: Option<Clock>,
 }
 
@@ -75,8 +75,12 @@ pub(super) struct Order {
     pub host: Clock,
     /// What the host may know to be over without having waited, because work has signalled it.
     pub signalled: Clock,
+    /// Host functions that have written something which the host has not read, by their numbers.
+    offers: BTreeMap<u64, Arc<Operation>>,
     lanes: BTreeMap<u64, Lane>,
     gates: VecDeque<Gate>,
+    /// The work that the host has asked about.
+    asked: Clock,
 }
 
 impl Order {
@@ -120,6 +124,37 @@ impl Order {
             && let Some(index) = lane.unfinished.iter().position(|it| it.number == operation.number)
         {
             lane.unfinished.remove(index);
+        }
+    }
+
+    pub fn clock_of(&self, name: StreamName) -> Clock {
+        self.lanes.get(&name.id).map(|lane| lane.clock.clone()).unwrap_or_default()
+    }
+
+    /// Notes a query for this work, and gives whether only luck could make its answer "finished".
+    ///
+    /// A program that ignores the answer would be ordered by such luck. One that polls asks again.
+    pub fn is_first_early_query(&mut self, work: &Clock) -> bool {
+        self.asked.join(&self.host);
+        let is_new = work.0.iter().any(|(&lane, &number)| self.asked.get(lane) < number);
+        self.asked.join(work);
+        is_new
+    }
+
+    pub fn offer(&mut self, operation: Arc<Operation>) {
+        if self.offers.len() == MAX_GATES {
+            self.accept_offers(self.oldest_offer());
+        }
+        self.offers.insert(operation.number, operation);
+    }
+
+    pub fn oldest_offer(&self) -> u64 {
+        self.offers.keys().next().copied().unwrap_or(u64::MAX)
+    }
+
+    pub fn accept_offers(&mut self, newest: u64) {
+        while let Some(offer) = self.offers.first_entry().filter(|offer| *offer.key() <= newest) {
+            self.signalled.join(&offer.remove().clock);
         }
     }
 

@@ -3,14 +3,14 @@
 //! An operation counts once its bytes are known: when it ends on the CPU, and when it is enqueued on a GPU.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use super::footprint::Footprint;
 use super::history::{History, Use};
 pub(crate) use super::order::Clock;
 use super::order::{Operation, Order};
-use super::{Manner, host, is_on, operands, regions};
+use super::{Manner, flags, host, is_on, operands, regions, signals};
 use crate::allocation::Allocation;
 use crate::memory::RawPtr;
 use crate::observe::{Awaited, StreamName, Work, WorkKind, site};
@@ -46,10 +46,11 @@ pub(crate) struct Ticket {
 }
 
 /// Whether the operation may have waited for the host, and whether its end is seen.
-#[derive(PartialEq)]
 enum Gate {
     None,
     Seen,
+    /// The host had this clock when it let it go.
+    OpenedAt(Clock),
     Unseen,
 }
 
@@ -72,9 +73,13 @@ pub(crate) fn enqueue(
         Some(Action::Kernel(kernel)) => kernel.with_gpu_call(operands::uses).unwrap_or_default(),
         _ => Vec::new(),
     };
+    signals::settle();
     let mut state = state();
     let operation = state.order.add(Some(StreamName::of(queue)), work);
     host::HAS_WORK.store(true, Relaxed);
+    if work.shares_only_cells {
+        signals::NEWEST.store(operation.number, SeqCst);
+    }
     for id in touched.iter().filter_map(|allocation| allocation.tracking_id()) {
         state.users.entry(id).or_default().join(&operation.clock);
     }
@@ -94,15 +99,14 @@ impl Ticket {
         let operation = self.operation.clone();
         match operation.work.kind {
             WorkKind::Kernel => host::silently(|| self.uses = super::kernel::observe(&operation, work)),
-            WorkKind::Library => self.uses = host::as_operation(None, work).0,
+            WorkKind::Library => self.uses = host::as_operation(work),
             WorkKind::HostFunction if operation.work.shares_only_cells => {
-                let has_read;
-                (self.uses, has_read) = host::as_operation(Some(operation), work);
-                self.gate = if has_read { Gate::Seen } else { Gate::None };
+                let run = || self.uses = signals::observe(operation, || host::as_operation(work));
+                self.gate = flags::observe(run).map_or(Gate::None, Gate::OpenedAt);
             }
             WorkKind::HostFunction => {
                 signal(&operation);
-                (self.uses, self.gate) = (host::as_operation(None, work).0, Gate::Seen);
+                (self.uses, self.gate) = (host::as_operation(work), Gate::Seen);
             }
             _ => host::silently(work),
         }
@@ -114,15 +118,31 @@ pub(super) fn signal(operation: &Operation) {
     state().order.signalled.join(&operation.clock);
 }
 
+/// The same, but only once the host has read something that the operation wrote.
+pub(super) fn offer_signal(operation: &Arc<Operation>) {
+    let order = &mut state().order;
+    order.offer(operation.clone());
+    signals::OLDEST_OFFER.store(order.oldest_offer(), SeqCst);
+}
+
+/// Notes that the host may have seen the signals of the operations up to this one.
+pub(super) fn accept_signals(newest: u64) {
+    let order = &mut state().order;
+    order.accept_offers(newest);
+    signals::OLDEST_OFFER.store(order.oldest_offer(), SeqCst);
+}
+
 impl Drop for Ticket {
     fn drop(&mut self) {
-        let state = &mut *state();
-        if self.gate != Gate::None {
-            let opened = (self.gate == Gate::Seen).then(|| state.order.host.clone());
-            state.order.add_gate(&self.operation, opened);
+        let State { order, history, .. } = &mut *state();
+        match std::mem::replace(&mut self.gate, Gate::None) {
+            Gate::None if !history.has_heard_from_host(&self.operation, &self.uses) => {}
+            Gate::None | Gate::Seen => order.add_gate(&self.operation, Some(order.host.clone())),
+            Gate::OpenedAt(clock) => order.add_gate(&self.operation, Some(clock)),
+            Gate::Unseen => order.add_gate(&self.operation, None),
         }
-        state.history.add(&state.order, &self.operation, std::mem::take(&mut self.uses));
-        state.order.finish(&self.operation);
+        history.add(order, &self.operation, std::mem::take(&mut self.uses));
+        order.finish(&self.operation);
     }
 }
 
@@ -151,6 +171,21 @@ pub(crate) fn wait(queue: &Queue, clock: &Clock) {
     if is_on() {
         state().order.advance(StreamName::of(queue)).join(clock);
     }
+}
+
+pub(super) fn host_clock() -> Clock {
+    state().order.host.clone()
+}
+
+/// Whether a query is to answer "not ready", whatever the truth.
+pub(crate) fn is_asked_too_soon(awaited: Awaited<'_>) -> bool {
+    let order = &mut state().order;
+    let clock = match awaited {
+        Awaited::Stream(queue) => order.clock_of(StreamName::of(queue)),
+        Awaited::Event(moment) => moment.clock().cloned().unwrap_or_default(),
+        _ => return false,
+    };
+    order.is_first_early_query(&clock)
 }
 
 pub(crate) fn host_follows(awaited: Awaited<'_>) {

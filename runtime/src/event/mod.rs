@@ -15,6 +15,7 @@ pub use timing::Timing;
 use crate::device::{DeviceHandle, refuse_in_host_function};
 use crate::error::{Code, Error, Result};
 use crate::graph;
+use crate::observe::Awaited;
 use crate::schedule::lock;
 use crate::stream::Stream;
 
@@ -59,7 +60,10 @@ impl Event {
     /// Whether the work has finished. If it has failed, its error.
     pub fn query(&self) -> Result<bool> {
         self.0.device.0.check()?;
-        self.latest().query()
+        match self.latest() {
+            Record::Queued(.., moment) if Awaited::Event(&moment).is_asked_too_soon() => Ok(false),
+            record => record.query(),
+        }
     }
 
     /// Waits for the work, and for nothing enqueued after the record.

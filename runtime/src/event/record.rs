@@ -79,7 +79,7 @@ impl Record {
             }
             background => {
                 let sink = queue.failure_sink();
-                queue.call_back(Box::new(move |_| background.synchronize().unwrap_or_else(sink)))
+                queue.call_back(false, Box::new(move |_| background.synchronize().unwrap_or_else(sink)))
             }
         }
     }

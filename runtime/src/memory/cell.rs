@@ -61,7 +61,8 @@ pub unsafe trait MemoryCell: Sized + Sync + 'static {
     #[inline(always)]
     #[track_caller]
     fn get(&self) -> Self::Value {
-        if check::is_on() {
+        // A struct without fields has a byte in memory, which nothing reads.
+        if size_of::<Self::Value>() > 0 && check::is_on() {
             check::read(check::address_of(self), size_of::<Self>());
         }
         self.fetch()

@@ -94,6 +94,11 @@ impl Awaited<'_> {
         }
     }
 
+    /// Whether the checks want a query to answer "not ready", so that their verdict does not depend on timing.
+    pub fn is_asked_too_soon(self) -> bool {
+        check::is_on() && check::streams::is_asked_too_soon(self)
+    }
+
     /// Runs the host's wait for it.
     #[track_caller]
     pub fn wait<T>(self, wait: impl FnOnce() -> T) -> T {

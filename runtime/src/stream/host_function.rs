@@ -130,28 +130,48 @@ impl Stream {
     /// device's status. It cannot be captured.
     #[track_caller]
     pub fn add_callback(&self, callback: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
+        self.enqueue_callback(callback, false)
+    }
+
+    /// A callback that shares nothing but cells, as [`host_function_on_cells`](Self::host_function_on_cells) has it.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn add_callback_on_cells(&self, callback: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
+        self.enqueue_callback(callback, true)
+    }
+
+    #[track_caller]
+    fn enqueue_callback(
+        &self,
+        callback: impl FnOnce(Result<()>) + Send + 'static,
+        shares_only_cells: bool,
+    ) -> Result<()> {
         let queue = self.queue();
         queue.device.check()?;
         graph::refuse_on_stream(queue, "add a callback to")?;
         let (device, sink) = (queue.device, queue.failure_sink());
-        queue.call_back(Box::new(move |driver_status| {
-            device.poll_fault();
-            let status = device.health.observe().and(driver_status);
-            guarded("a stream callback", || callback(status)).unwrap_or_else(sink);
-        }))
+        queue.call_back(
+            shares_only_cells,
+            Box::new(move |driver_status| {
+                device.poll_fault();
+                let status = device.health.observe().and(driver_status);
+                guarded("a stream callback", || callback(status)).unwrap_or_else(sink);
+            }),
+        )
     }
 }
 
 impl Queue {
     /// Runs `callback` in stream order, whatever has happened to the device.
     #[track_caller]
-    pub(crate) fn call_back(self: &Arc<Self>, callback: Callback) -> Result<()> {
+    pub(crate) fn call_back(self: &Arc<Self>, shares_only_cells: bool, callback: Callback) -> Result<()> {
         unsafe extern "C" fn run(_: CUstream, status: CUresult, data: *mut c_void) {
             // SAFETY: the driver passes the box leaked below, once.
             let callback = unsafe { Box::from_raw(data.cast::<Callback>()) };
             restricted(move || callback(status.check("the stream's earlier work")));
         }
-        let work = Work::new(WorkKind::HostFunction, "host function", observe::site());
+        let work =
+            Work { shares_only_cells, ..Work::new(WorkKind::HostFunction, "host function", observe::site()) };
         if self.device.gpu().is_none() {
             let call = || restricted(|| callback(Ok(())));
             return observe::submit(self, work, None, &[], call, |_, _| Ok(())).map(drop);

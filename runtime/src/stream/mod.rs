@@ -100,7 +100,7 @@ impl Stream {
         let queue = self.queue();
         queue.device.check()?;
         graph::refuse_on_stream(queue, "query")?;
-        let idle = queue.is_idle()?;
+        let idle = !Awaited::Stream(queue).is_asked_too_soon() && queue.is_idle()?;
         if idle {
             Awaited::Stream(queue).is_over();
             queue.device.settle()?;

@@ -48,7 +48,8 @@ impl Queue {
         priority: i32,
         engine: Engine,
     ) -> Arc<Queue> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        // Reports name streams by their numbers, and in CUDA "stream 0" is the default one.
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         let queue = Arc::new(Queue { id, device, kind, priority, engine, waiting: Mutex::default() });
         device.registry.prune();

@@ -54,6 +54,62 @@ fn shared_memory_starts_unwritten_in_each_block() {
     });
 }
 
+#[kernel]
+fn tally(out: PtrMut<u32>) {
+    let count = shared::<u32>();
+    expect_zeroed_shared();
+    atomic_add(&raw mut *count, 1);
+    sync_threads();
+    out[thread_idx().x] = *count;
+}
+
+#[test]
+fn a_kernel_may_say_that_it_counts_on_zeros() {
+    assert_silent(ON_CPU, || tally(&Buffer::new(64)?).launch(1, 64));
+}
+
+#[test]
+fn the_primitives_are_in_order() {
+    assert_silent(ON_CPU, || {
+        let keys = Buffer::from_slice(&Vec::from_iter((0..5000u32).map(|i| i * 7919 % 1000)))?;
+        cuport_kernels::radix_sort(&keys)
+    });
+}
+
+#[kernel]
+fn shift_window(out: PtrMut<i32>, last: u32) {
+    let window = shared::<[i32; 3]>();
+    for step in 0..2 {
+        window[0] = window[1];
+        window[1] = window[2];
+        window[2] = step + 1;
+    }
+    out[0] = window[last]; // use
+}
+
+#[test]
+fn unwritten_shared_memory_may_be_moved() {
+    assert_silent(ON_CPU, || shift_window(&Buffer::new(1)?, 1).launch(1, 1));
+}
+
+#[test]
+fn unwritten_shared_memory_stays_so_when_moved() {
+    assert_reports(ON_CPU, &["never written", "@use"], || shift_window(&Buffer::new(1)?, 0).launch(1, 1));
+}
+
+#[derive(Clone, Copy, Device)]
+struct Empty {}
+
+#[kernel]
+fn copy_empty(from: Ptr<Empty>, to: PtrMut<Empty>) {
+    *to = *from;
+}
+
+#[test]
+fn a_struct_without_fields_has_nothing_unwritten() {
+    assert_silent(ON_CPU, || copy_empty(&Buffer::new(1)?, &Buffer::new(1)?).launch(1, 1));
+}
+
 #[derive(Clone, Copy, Device)]
 struct Padded {
     small: u8,

@@ -2,6 +2,9 @@
 #include <cooperative_groups.h>
 #include <cuda_runtime.h>
 #include <stdio.h>
+#include <unistd.h>
+
+#include <atomic>
 
 const int N = 64;
 
@@ -125,7 +128,17 @@ __global__ void add(int *to, const int *from, int first, int stride) {
     to[i] += from[i];
 }
 
-static void CUDART_CB negate(void *values) { *(int *)values = -*(int *)values; }
+static int calls;
+static volatile int flag;
+static std::atomic<int> atomic_flag;
+
+static void CUDART_CB negate(void *values) {
+    *(int *)values = -*(int *)values;
+    calls++;
+}
+
+static void CUDART_CB raise_flag(void *) { flag = 1; }
+static void CUDART_CB raise_atomic_flag(cudaStream_t, cudaError_t, void *) { atomic_flag.store(1); }
 
 void kernels(int *ones, int *data, int *zeros) {
     double *wide;
@@ -174,8 +187,28 @@ void streams(int *ones, int *data, int *spare_data) {
     cudaStreamWaitEvent(b, event, 0);
     cudaLaunchHostFunc(b, negate, pinned);
     cudaEventRecord(event, b);
+    usleep(10000);  // A host function that has already run is no reason to read.
     cudaEventSynchronize(event);
     int first = pinned[0];
+
+    // A flag is one, once the host has looked at it.
+    cudaMemcpyAsync(pinned, data, bytes, cudaMemcpyDeviceToHost, a);
+    cudaLaunchHostFunc(a, raise_flag, NULL);
+    usleep(10000);
+    while (!flag) usleep(100);
+    first += pinned[1];
+    cudaMemcpyAsync(pinned, data, bytes, cudaMemcpyDeviceToHost, a);
+    cudaStreamAddCallback(a, raise_atomic_flag, NULL, 0);
+    usleep(10000);
+    while (!atomic_flag.load()) usleep(100);
+    first += pinned[2];
+
+    // So is a query, if the program heeds its answer.
+    cudaMemcpyAsync(pinned, data, bytes, cudaMemcpyDeviceToHost, a);
+    usleep(10000);
+    cudaStreamQuery(a);
+    while (cudaStreamQuery(a) == cudaErrorNotReady) usleep(100);
+    first += pinned[3];
 
     add<<<1, N, 0, b>>>(managed, ones, 0, 1);
     cudaDeviceSynchronize();

@@ -11,7 +11,8 @@ const SWITCH: &str = "#include <cuda_runtime.h>\n#include <stdlib.h>\n__managed_
 
 const IN_KERNELS: &[&str] = &["__syncthreads(", "__syncwarp(", "__threadfence(", ".sync("];
 const EVENT_WAITS: &[&str] = &["cudaStreamWaitEvent("];
-const ALL: &[&str] = &["__sync", "__threadfence(", ".sync(", "cudaStreamWaitEvent(", "Synchronize("];
+const ALL: &[&str] =
+    &["__sync", "__threadfence(", ".sync(", "cudaStreamWaitEvent(", "Synchronize(", ") usleep(100);"];
 
 /// Checks the mutants of each line that holds a call, but for the `spare` ones, and gives their reports.
 fn catch_all(source: &str, calls: &[&str], spare: &[usize]) -> Vec<String> {
@@ -54,7 +55,7 @@ fn catch_all(source: &str, calls: &[&str], spare: &[usize]) -> Vec<String> {
 
 #[test]
 fn every_kind_of_synchronisation_is_missed() {
-    assert_eq!(catch_all("translator/tests/command/mutants.cu", ALL, &[]).len(), 26);
+    assert_eq!(catch_all("translator/tests/command/mutants.cu", ALL, &[]).len(), 29);
 }
 
 #[test]
@@ -77,7 +78,8 @@ fn waits_of_programs_are_missed() {
         assert!(wait.contains(part), "no `{part}` in {wait}");
     }
     assert_eq!(wait.matches("check: race").count(), 1, "repeats are folded: {wait}");
-    // Without line 74, the host may see the second kernel finish before it lets the first start.
-    assert_eq!(catch_all("tests/programs/streams/event_rules/main.cu", EVENT_WAITS, &[60, 74]).len(), 1);
+    // Line 60 waits for an event that has never been recorded, which is no wait.
+    assert_eq!(catch_all("tests/programs/streams/event_rules/main.cu", EVENT_WAITS, &[60]).len(), 2);
+    // Line 82 holds the streams back until a round is enqueued; the waits of line 59 order all their uses.
     assert_eq!(catch_all("tests/programs/streams/random_dag/main.cu", EVENT_WAITS, &[82]).len(), 1);
 }

@@ -13,7 +13,6 @@ use crate::check::origins::Line;
 use crate::check::regions::Region;
 use crate::check::report::{self, Problem};
 use crate::cpu::thread::{self, LANES};
-use crate::memory::Space;
 use crate::observe::Site;
 use crate::schedule::lock;
 
@@ -54,29 +53,6 @@ impl Watch {
         }
     }
 
-    /// Reports a read of zeros that no kernel wrote, unless something else did.
-    pub fn check_written(&mut self, access: &Access<'_>) {
-        let (region, bytes) = (&access.view.region, access.offset..access.offset + access.len);
-        if !region.was_left_to_kernels(bytes.clone())
-            || !self.reported.insert((0, stamp::origin(access.stamp)))
-        {
-            return;
-        }
-        let (launch, line) = (&self.launch, line_of(access.stamp));
-        report::problem(Problem::NeverWritten, [line; 2], || {
-            let fix = match region.space {
-                Space::Kernel => "write it in each block, and have a barrier between that and the read",
-                _ => "fill it, or copy to it, before the launch",
-            };
-            vec![
-                format!("read of memory that was never written: bytes {bytes:?} of {region}"),
-                launch.describe_access(access.stamp, thread::block_idx()),
-                launch.describe(),
-                format!("fix: {fix}"),
-            ]
-        });
-    }
-
     pub fn report_absent_lane(&mut self, source: u32, group: u32, site: Site) {
         let (bits, line) = (self.site_bits(site), Line::of(site));
         if !self.reported.insert((Stamp::MAX, bits)) {
@@ -94,7 +70,7 @@ impl Watch {
     }
 }
 
-fn line_of(stamp: Stamp) -> Line<'static> {
+pub(super) fn line_of(stamp: Stamp) -> Line<'static> {
     stamp::site(stamp).map_or(Line::UNKNOWN, Line::of)
 }
 
@@ -143,7 +119,7 @@ impl Launch {
         format!("thread {thread} of block {block}")
     }
 
-    fn describe_access(&self, stamp: Stamp, block: Dim3) -> String {
+    pub(super) fn describe_access(&self, stamp: Stamp, block: Dim3) -> String {
         let thread = self.describe_thread(stamp::rank(stamp), block);
         format!("{thread} {}, at {}", stamp::manner(stamp).verb(), line_of(stamp))
     }

@@ -38,6 +38,7 @@ pub(crate) fn fault_on_gpu(fault: &KernelFault, line: Option<(&'static str, u32)
 
 impl Watch {
     pub fn report_fault(&mut self, fault: &KernelFault) {
+        self.settle_blank_read();
         report_fault(fault, &self.fault_lines, Some(self.launch.describe()));
     }
 }

@@ -4,10 +4,14 @@
 //! Each worker has a [`Watch`], which knows what orders the threads of its block.
 
 mod access;
+mod blank;
 mod conflict;
 mod faults;
 mod launch;
+mod pieces;
+mod route;
 mod shadow;
+mod shortcuts;
 mod stamp;
 mod watch;
 
@@ -18,9 +22,10 @@ use std::sync::Arc;
 pub(crate) use faults::{fault_on_gpu, note_barriers, note_fault, note_panic};
 pub(crate) use launch::Launch;
 pub(super) use launch::observe;
+pub(super) use pieces::load;
 pub(super) use shadow::Shadow;
 
-use super::{Manner, is_on};
+use super::{Manner, is_on, signals};
 use crate::KernelFault;
 use crate::observe::Site;
 use watch::Watch;
@@ -83,10 +88,38 @@ impl Drop for Unwatched {
     }
 }
 
-/// Checks a read, and gives whether this thread runs a kernel.
-#[inline(always)]
-pub(super) fn read(address: usize, len: usize, manner: Manner, site: Site) -> bool {
-    with_watch(|watch| watch.read(address, len, manner, site)).is_some()
+/// Checks a read of a few words, in a kernel or on the host.
+///
+/// Each step hands on to the next by a call of its own, so that it has few registers to save. Being generic, this
+/// one is compiled into the program, where thread-local variables cost a single load.
+#[inline(never)]
+pub(super) fn read_few_words<const N: usize>(address: usize, site: Site) {
+    if with_watch(|watch| watch.read_plain_words::<N>(address, site)) != Some(true) {
+        read_words(address, 4 * N, site);
+    }
+}
+
+/// The same for any whole words.
+#[inline(never)]
+pub(super) fn read_words(address: usize, len: usize, site: Site) {
+    if with_watch(|watch| watch.read_words(address, len, site)) != Some(true) {
+        read_in_full(address, len, site);
+    }
+}
+
+/// The same for a size that is no multiple of a word.
+#[inline(never)]
+pub(super) fn read_bytes(address: usize, len: usize, site: Site) {
+    if with_watch(|watch| watch.read_input_bytes(address, len, site)) != Some(true) {
+        read_in_full(address, len, site);
+    }
+}
+
+#[inline(never)]
+fn read_in_full(address: usize, len: usize, site: Site) {
+    if with_watch(|watch| watch.read(address, len, Manner::Read, site)).is_none() {
+        super::host::touch(address, len, Manner::Read, site);
+    }
 }
 
 /// Checks a write, and gives whether it has made it too; none unless this thread runs a kernel.
@@ -97,7 +130,13 @@ pub(super) fn read(address: usize, len: usize, manner: Manner, site: Site) -> bo
 #[inline(always)]
 pub(super) unsafe fn write(address: usize, bytes: &[u8], manner: Manner, site: Site) -> Option<bool> {
     // SAFETY: the caller's promise.
-    with_watch(|watch| unsafe { watch.write(address, bytes, manner, site) })
+    with_watch(|watch| unsafe {
+        match (manner, bytes.len()) {
+            (Manner::Write, 4) if watch.write_words::<1>(address, bytes, site) => true,
+            (Manner::Write, 8) if watch.write_words::<2>(address, bytes, site) => true,
+            _ => watch.write(address, bytes, manner, site),
+        }
+    })
 }
 
 /// Checks a copy or fill, and gives whether this thread runs a kernel.
@@ -107,10 +146,13 @@ pub(super) fn bulk(target: usize, source: Option<usize>, len: usize, site: Site)
 
 #[cold]
 pub(super) fn read_volatile(address: usize, len: usize, site: Site) {
-    with_watch(|watch| {
+    let check = |watch: &mut Watch| {
         watch.acquire();
         watch.read(address, len, Manner::VolatileRead, site);
-    });
+    };
+    if with_watch(check).is_none() {
+        signals::access(address, len, Manner::VolatileRead, || ());
+    }
 }
 
 /// The running thread is about to make an atomic on this cell.
@@ -163,6 +205,12 @@ pub(crate) fn grid_barrier_is_passed() {
 /// The running block has got a variable in shared memory.
 pub(crate) fn share(variable: crate::memory::RawPtr) {
     if_on(|watch| watch.share(variable));
+}
+
+/// The running kernel counts on its shared memory starting as zeros.
+#[inline(always)]
+pub(crate) fn expect_zeros() {
+    if_on(|watch| watch.expects_zeros = true);
 }
 
 /// The running thread has shuffled from a lane that is not among those that took part.

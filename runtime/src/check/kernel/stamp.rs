@@ -19,9 +19,12 @@ const SITE_SHIFT: u32 = 3;
 pub(super) const EPOCH: Stamp = 1 << 27;
 const MAX_SITES: usize = 1 << 14;
 
-/// The kinds that [`Manner`](crate::check::Manner) lacks: a write whose value an unordered thread wrote too.
+/// The kinds that [`Manner`](crate::check::Manner) lacks: a write whose value an unordered thread wrote too,
 pub(super) const AGREED: Stamp = 5;
+/// and a write to shared memory of bytes that were never written.
+pub(super) const BLANK: Stamp = 6;
 
+#[inline(always)]
 pub(super) fn kind(stamp: Stamp) -> Stamp {
     stamp & 7
 }
@@ -34,6 +37,11 @@ pub(super) fn manner(stamp: Stamp) -> crate::check::Manner {
 #[inline(always)]
 pub(super) fn rank(stamp: Stamp) -> usize {
     (stamp >> RANK_SHIFT) as usize % 1024
+}
+
+#[inline(always)]
+pub(super) fn is_same_thread(a: Stamp, b: Stamp) -> bool {
+    (a ^ b) & 1023 << RANK_SHIFT == 0
 }
 
 /// The bits of the site and the kind.

@@ -8,8 +8,9 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::{Arc, Mutex};
 
 use super::Shadow;
-use super::access::Route;
+use super::blank::BlankRead;
 use super::launch::{Diary, Launch};
+use super::route::{ROUTES, Route};
 use super::stamp::{self, EPOCH, Stamp};
 use crate::check::Manner;
 use crate::check::footprint::Bitmap;
@@ -47,13 +48,17 @@ pub(super) struct Watch {
     pub acquired: u64,
     fences: usize,
     /// Where each site's latest access led, by a hash of the site.
-    pub routes: [Route; 512],
+    pub routes: [Route; ROUTES],
     site_bits: HashMap<usize, Stamp>,
     /// The regions and gaps that it has met, by their first address.
     views: BTreeMap<usize, (Range<usize>, Option<Rc<View>>)>,
     /// The problems that it need not look into again, by the origins of their two stamps.
     pub reported: HashSet<(Stamp, Stamp)>,
     pub peeks: HashSet<Stamp>,
+    /// The latest read of unwritten bytes, until the next write shows whether it was only a copy.
+    pub blank_read: Option<BlankRead>,
+    /// Whether the kernel means to read shared memory that it has not written.
+    pub expects_zeros: bool,
     pub fault_lines: Vec<Line<'static>>,
     pub launch: Arc<Launch>,
     diary: Arc<Mutex<Diary>>,
@@ -104,6 +109,8 @@ impl Watch {
             views: BTreeMap::new(),
             reported: HashSet::new(),
             peeks: HashSet::new(),
+            blank_read: None,
+            expects_zeros: false,
             fault_lines: Vec::new(),
             launch,
             diary,
@@ -230,8 +237,9 @@ impl Watch {
     }
 
     /// Gives the launch the bytes that this worker has touched.
-    pub fn hand_in(&self) {
+    pub fn hand_in(&mut self) {
         use Manner::*;
+        self.settle_blank_read();
         for view in self.views.values().filter_map(|(_, view)| view.as_ref()) {
             for manner in [Read, Write, VolatileRead, VolatileWrite, Atomic] {
                 let Some(Some(touched)) = view.touched[manner as usize].get() else { continue };

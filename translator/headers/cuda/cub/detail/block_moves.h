@@ -49,7 +49,7 @@ template <int Threads, class It, class T, int N> __device__ void StoreDirectStri
 }
 
 template <class T, int X, int N, BlockLoadAlgorithm Algorithm = BLOCK_LOAD_DIRECT, int Y = 1, int Z = 1, int = 0> struct BlockLoad {
-    struct TempStorage { char unused; };
+    struct TempStorage {};
     BlockLoad() = default;
     __device__ BlockLoad(TempStorage &) {}
     template <class It, class... Limit> __device__ void Load(It source, T (&items)[N], Limit... limit) const {
@@ -59,7 +59,7 @@ template <class T, int X, int N, BlockLoadAlgorithm Algorithm = BLOCK_LOAD_DIREC
 };
 
 template <class T, int X, int N, BlockStoreAlgorithm Algorithm = BLOCK_STORE_DIRECT, int Y = 1, int Z = 1, int = 0> struct BlockStore {
-    struct TempStorage { char unused; };
+    struct TempStorage {};
     BlockStore() = default;
     __device__ BlockStore(TempStorage &) {}
     template <class It> __device__ void Store(It target, T (&items)[N], int count = detail::all_items) const {

@@ -50,14 +50,14 @@ template <int Lanes, class T> __device__ T ShuffleDown(T value, int distance, in
 }
 
 template <class T, int Lanes = 32, int = 0> struct WarpReduce {
-    struct TempStorage { char unused; };
+    struct TempStorage {};
     __device__ WarpReduce(TempStorage &) {}
     __device__ T Sum(T value, int count = Lanes) const { return detail::warp_reduce<Lanes>(value, cub::Sum(), count); }
     template <class Op> __device__ T Reduce(T value, Op op, int count = Lanes) const { return detail::warp_reduce<Lanes>(value, op, count); }
 };
 
 template <class T, int Lanes = 32, int = 0> struct WarpScan {
-    struct TempStorage { char unused; };
+    struct TempStorage {};
     __device__ WarpScan(TempStorage &) {}
     __device__ T Broadcast(T value, unsigned source) const {
         return detail::shuffled(detail::mask_of<Lanes>(), value, LaneId() - detail::rank_among<Lanes>() + source);
