@@ -30,6 +30,8 @@ int main() {
     cudaMalloc(&on_device, 5 * sizeof(int));
     read_constants<<<1, 1>>>(on_device);
     cudaMemcpy(values.data(), on_device, 5 * sizeof(int), cudaMemcpyDeviceToHost);
+    // The host may read a constant of device memory, whose value the compiler knows.
+    values[0] += (values[1] & HIGH_BITS) - (LOW_BITS << 4);
     std::sort(std::execution::par, values.begin(), values.end());
     std::for_each(std::execution::seq, values.begin(), values.end(), [](int value) { printf("%d ", value); });
     printf("sum %d\n", std::reduce(std::execution::par_unseq, values.begin(), values.end()));

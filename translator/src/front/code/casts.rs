@@ -13,7 +13,8 @@ impl<'a> Lowering<'a> {
     pub(super) fn cast(&mut self, node: Node<'a>) -> Outcome<Expr> {
         let (operand, at) = (self.part(node, 0)?, self.at(node));
         match node.text("castKind") {
-            "LValueToRValue" | "ConstructorConversion" | "UserDefinedConversion" => self.value(operand),
+            "LValueToRValue" => self.value(operand).map(|value| self.read_from_host(value)),
+            "ConstructorConversion" | "UserDefinedConversion" => self.value(operand),
             "FunctionToPointerDecay" | "BuiltinFnToFnPtr" => self.value(operand),
             "ArrayToPointerDecay" => {
                 let array = self.place(operand)?;

@@ -1,7 +1,7 @@
 //! What a constant expression may read and run.
 
 use crate::front::lowering::Lowering;
-use crate::ir::{Block, Expr, FunctionId, GlobalId, Storage};
+use crate::ir::{Block, Expr, ExprKind, FunctionId, GlobalId, Space, Storage};
 
 impl Lowering<'_> {
     /// The value of a named constant, or of a `const` variable of device memory.
@@ -18,6 +18,16 @@ impl Lowering<'_> {
         self.tables.device_constants.insert(id, definition);
         // A literal cannot lead back to the variable.
         self.program[id].initializer.clone().filter(|value| self.is_plain_constant(value))
+    }
+
+    /// A value that is read. Where the host may do so, a `const` variable of device memory is its literal, as for nvcc.
+    pub fn read_from_host(&mut self, value: Expr) -> Expr {
+        let is_constant = matches!(value.kind, ExprKind::Global(id) if self.tables.device_constants.contains_key(&id));
+        let space = self.frame.function.map(|(id, _)| self.program[id].space);
+        if is_constant && !matches!(space, Some(Space::Device | Space::Kernel)) {
+            return self.folded(&value).unwrap_or(value);
+        }
+        value
     }
 
     /// A function's body. That of a mapped function does not stay in the program.
