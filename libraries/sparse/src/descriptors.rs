@@ -1,15 +1,20 @@
-//! Descriptors, which only remember their arguments. A product checks them against the memory.
+//! Descriptors, which only remember their arguments. A call checks them against the memory.
+
+use std::sync::Arc;
 
 use cuport::memory::Out;
 use cuport::prelude::*;
 use cuport_native::{DataType, Failure, Handles, Outcome, answer, opaque, require};
 
 use crate::handle::STATUS;
+use crate::sparse_product::Computed;
 
 pub(crate) static SPARSE: Handles<Sparse> = Handles::empty();
 pub(crate) static DENSE: Handles<Dense> = Handles::empty();
+pub(crate) static PLANS: Handles<Option<Arc<Computed>>> = Handles::empty();
 
 opaque!(SparseMatrix "cusparseSpMatDescr_t", DenseVector "cusparseDnVecDescr_t", DenseMatrix "cusparseDnMatDescr_t");
+opaque!(Plan "cusparseSpGEMMDescr_t", Properties "cusparseMatDescr_t");
 
 // Numbers of `cusparseIndexType_t` and `cusparseOrder_t`.
 pub(crate) const INDEX_32: u32 = 2;
@@ -41,6 +46,48 @@ pub(crate) struct Sparse {
     pub index_type: u32,
     pub base: u32,
     pub ty: DataType,
+    /// The numbers of `cusparseFillMode_t` and `cusparseDiagType_t`, for a triangular system.
+    pub fill_mode: u32,
+    pub diagonal: u32,
+}
+
+impl Sparse {
+    pub fn new(
+        format: Format,
+        (rows, columns, count): (i64, i64, i64),
+        (outer, inner, values): (PtrMut<Void>, PtrMut<Void>, PtrMut<Void>),
+        index_type: u32,
+        base: u32,
+        ty: u32,
+    ) -> Outcome<Self> {
+        require(base <= 1, "indexes start at 0 or 1")?;
+        let (rows, columns, count, ty) = (size(rows)?, size(columns)?, size(count)?, DataType::numbered(ty)?);
+        let (fill_mode, diagonal) = (0, 0);
+        Ok(Sparse {
+            format,
+            rows,
+            columns,
+            count,
+            outer,
+            inner,
+            values,
+            index_type,
+            base,
+            ty,
+            fill_mode,
+            diagonal,
+        })
+    }
+
+    /// The bytes of an index.
+    pub fn index_size(&self) -> usize {
+        if self.index_type == INDEX_32 { 4 } else { 8 }
+    }
+
+    /// The rows that have offsets, or for CSC the columns.
+    pub fn lines(&self) -> usize {
+        if self.format == Format::Csc { self.columns } else { self.rows }
+    }
 }
 
 /// A vector is a matrix of one column.
@@ -70,7 +117,7 @@ impl Dense {
     }
 }
 
-fn size(value: i64) -> Outcome<usize> {
+pub(crate) fn size(value: i64) -> Outcome<usize> {
     usize::try_from(value).map_err(|_| Failure::Invalid("a size is negative".into()))
 }
 
@@ -78,7 +125,7 @@ fn size(value: i64) -> Outcome<usize> {
 pub fn cusparse_create_sparse(
     out: impl Out<PtrMut<SparseMatrix>>,
     format: Format,
-    (rows, columns, count): (i64, i64, i64),
+    sizes: (i64, i64, i64),
     (outer, inner, values): (impl AnyPtr, impl AnyPtr, impl AnyPtr),
     index_types: &[u32],
     base: u32,
@@ -89,11 +136,8 @@ pub fn cusparse_create_sparse(
             [INDEX_32, INDEX_64].into_iter().find(|known| index_types.iter().all(|given| given == known));
         let index_type =
             index_type.ok_or(Failure::Unsupported("indexes must all have 32 bits, or all 64".into()))?;
-        require(base <= 1, "indexes start at 0 or 1")?;
-        let (rows, columns, count, ty) =
-            (size(rows)?, size(columns)?, size(count)?, DataType::numbered(value_type)?);
-        let (outer, inner, values) = (outer.to_void(), inner.to_void(), values.to_void());
-        Ok(SPARSE.insert(Sparse { format, rows, columns, count, outer, inner, values, index_type, base, ty }))
+        let arrays = (outer.to_void(), inner.to_void(), values.to_void());
+        Ok(SPARSE.insert(Sparse::new(format, sizes, arrays, index_type, base, value_type)?))
     };
     STATUS.of(|| answer(out, create))
 }
@@ -146,6 +190,67 @@ pub fn cusparse_set_dense_values(descriptor: impl AnyPtr, values: impl AnyPtr) -
 /// `cusparseSpMatSetValues`.
 pub fn cusparse_set_sparse_values(descriptor: PtrMut<SparseMatrix>, values: impl AnyPtr) -> u32 {
     STATUS.of(|| SPARSE.update(descriptor.address(), |sparse| sparse.values = values.to_void()))
+}
+
+/// `cusparseCsrSetPointers`, `cusparseCscSetPointers` and `cusparseCooSetPointers`.
+pub fn cusparse_set_pointers(
+    descriptor: PtrMut<SparseMatrix>,
+    outer: impl AnyPtr,
+    inner: impl AnyPtr,
+    values: impl AnyPtr,
+) -> u32 {
+    let arrays = (outer.to_void(), inner.to_void(), values.to_void());
+    STATUS.of(|| SPARSE.update(descriptor.address(), |it| (it.outer, it.inner, it.values) = arrays))
+}
+
+/// `cusparseSpMatGetSize`.
+pub fn cusparse_get_size(
+    descriptor: PtrMut<SparseMatrix>,
+    rows: impl Out<i64>,
+    columns: impl Out<i64>,
+    count: impl Out<i64>,
+) -> u32 {
+    STATUS.of(|| {
+        let matrix = SPARSE.get(descriptor.address())?;
+        answer(rows, || Ok(matrix.rows as i64))?;
+        answer(columns, || Ok(matrix.columns as i64))?;
+        answer(count, || Ok(matrix.count as i64))
+    })
+}
+
+/// `cusparseSpMatSetAttribute`.
+pub fn cusparse_set_attribute(
+    descriptor: PtrMut<SparseMatrix>,
+    attribute: u32,
+    data: impl AnyPtr,
+    bytes: u64,
+) -> u32 {
+    STATUS.of(|| {
+        require(attribute <= 1 && bytes == 4, "there is no such attribute")?;
+        let mut value = [0; 4];
+        let read = Ptr::<u8>::from_raw(data.to_raw()).read_into(&mut value[..]);
+        read.map_err(|fault| Failure::Memory(format!("an attribute must be on the host: {fault}")))?;
+        let value = u32::from_ne_bytes(value);
+        require(value <= 1, "the attribute has no such value")?;
+        SPARSE.update(descriptor.address(), |it| {
+            *if attribute == 0 { &mut it.fill_mode } else { &mut it.diagonal } = value
+        })
+    })
+}
+
+/// `cusparseSpGEMM_createDescr`, and its kin for SpSV, SpSM and `cusparseMatDescr_t`, which hold nothing.
+pub fn cusparse_create_plan<T>(out: impl Out<PtrMut<T>>) -> u32 {
+    STATUS.of(|| answer(out, || Ok(PLANS.insert(None))))
+}
+
+/// A setting of a `cusparseMatDescr_t`. No call that reads one is ported.
+pub fn cusparse_set_property(descriptor: PtrMut<Properties>) -> u32 {
+    STATUS.of(|| PLANS.get(descriptor.address()).map(drop))
+}
+
+/// Destroys what [`cusparse_create_plan`] made.
+pub fn cusparse_destroy_plan(descriptor: impl AnyPtr) -> u32 {
+    STATUS.of(|| PLANS.remove(descriptor.to_raw().address()).map(drop))
 }
 
 /// `cusparseDestroyDnVec` and `cusparseDestroyDnMat`.

@@ -14,6 +14,9 @@ pub(crate) static HANDLES: Handles<Settings> = Handles::empty();
 pub(crate) const STATUS: Statuses =
     Statuses { library: "cuSPARSE", not_initialized: 1, invalid: 3, unsupported: 10, execution_failed: 6 };
 
+/// The bytes of work space that every call asks for. It takes what it needs from the runtime's pool instead.
+pub(crate) const SMALL_SPACE: u64 = 256;
+
 opaque!(CusparseContext "cusparseHandle_t");
 
 /// `cusparseHandle_t`.
@@ -73,6 +76,16 @@ pub fn cusparse_set_pointer_mode(handle: Handle, mode: u32) -> u32 {
         require(mode <= 1, "there is no such pointer mode")?;
         HANDLES.update(handle.address(), |settings| settings.is_device_mode = mode == 1)
     })
+}
+
+/// `cusparseSpMV_bufferSize` and its kin.
+pub fn cusparse_buffer_size(handle: Handle, out: impl Out<u64>) -> u32 {
+    STATUS.of(|| answer(out, || HANDLES.get(handle.address()).map(|_| SMALL_SPACE)))
+}
+
+/// A step that only prepares another, such as `cusparseSpSV_analysis`. That one does both.
+pub fn cusparse_prepare(handle: Handle) -> u32 {
+    STATUS.of(|| HANDLES.get(handle.address()).map(drop))
 }
 
 /// `cusparseGetErrorString`.

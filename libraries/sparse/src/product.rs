@@ -1,186 +1,61 @@
-//! `cusparseSpMV` and `cusparseSpMM`. They take their work space from the runtime's pool.
+//! Products with dense operands: `cusparseSpMV`, `cusparseSpMM` and `cusparseSDDMM`.
 
-use cuport::memory::Out;
 use cuport::prelude::*;
-use cuport::raw::{self, enter_context};
-use cuport_clib::cuda::stream_of;
-use cuport_native::{Call, DataType, Failure, Operand, Outcome, Scalar, Value, answer, lock, require};
+use cuport_native::{Outcome, Value};
 
-use crate::descriptors::{DENSE, Dense, DenseMatrix, DenseVector, Format, SPARSE, SparseMatrix};
-use crate::handle::{CUSPARSE, HANDLES, Handle, STATUS};
+use crate::descriptors::{DenseMatrix, DenseVector, SPARSE, SparseMatrix};
+use crate::handle::{CUSPARSE, Handle};
+use crate::native::Descriptor;
+use crate::session::{Session, Space, applied, require_operations, require_sizes, session};
 use crate::structure::Checked;
 
-#[derive(Clone, Copy)]
-struct Product {
-    /// The second is none for a vector.
-    operations: (u32, Option<u32>),
-    factors: (Scalar, Scalar),
-    sparse: Checked,
-    dense: [(Dense, Operand); 2],
-    method: (u32, u32),
-}
+/// The second operation is none for a vector.
+fn multiply(
+    mut session: Session,
+    (first, given): (u32, Option<u32>),
+    (alpha, beta): (PtrMut<Void>, PtrMut<Void>),
+    (matrix, source, target): (PtrMut<SparseMatrix>, PtrMut<Void>, PtrMut<Void>),
+    (compute, algorithm): (u32, u32),
+) -> Outcome {
+    let (matrix, second) = (SPARSE.get(matrix.address())?, given.unwrap_or(0));
+    let (source, target) =
+        (session.dense("the dense operand", source)?, session.dense("the result", target)?);
+    require_operations(first, second)?;
+    let ((rows, inner), (depth, columns)) =
+        (applied(first, (matrix.rows, matrix.columns)), source.sizes(second));
+    require_sizes(inner == depth && (rows, columns) == target.sizes(0))?;
+    let (alpha, beta) = (session.factor("alpha", alpha, compute)?, session.factor("beta", beta, compute)?);
+    let sparse = Checked::new(&mut session.call, matrix)?;
 
-/// A descriptor of NVIDIA's library, and the function that destroys it.
-struct Native(u64, &'static str);
-
-impl Drop for Native {
-    fn drop(&mut self) {
-        // SAFETY: the descriptor is live, and work that is already queued does not need it.
-        let _ = unsafe { CUSPARSE.call(self.1, (self.0,)) };
-    }
-}
-
-/// The rows and columns of a matrix after an operation.
-fn applied<T>(operation: u32, (rows, columns): (T, T)) -> (T, T) {
-    if operation == 0 { (rows, columns) } else { (columns, rows) }
-}
-
-impl Product {
-    fn on_cpu(&self) {
-        let [(source, from), (target, to)] = self.dense;
-        let (first, second) = (self.operations.0, self.operations.1.unwrap_or(0));
-        let mut sums = vec![Value::ZERO; target.rows * target.columns];
-        self.sparse.for_each(|row, column, place| {
-            let ((i, k), value) =
-                (applied(first, (row, column)), self.sparse.values.get(place).conjugate_if(first == 2));
-            for (j, sum) in sums[i * target.columns..][..target.columns].iter_mut().enumerate() {
-                let (row, column) = applied(second, (k, j));
-                *sum = *sum + value * from.get(source.place(row, column)).conjugate_if(second == 2);
+    let on_cpu = move || {
+        let mut sums = vec![Value::ZERO; rows * columns];
+        sparse.for_each_applied(first, |i, k, value| {
+            for (j, sum) in sums[i * columns..][..columns].iter_mut().enumerate() {
+                *sum = *sum + value * source.get(second, k, j);
             }
         });
-        let (alpha, beta) = (self.factors.0.get(), self.factors.1.get());
+        let (alpha, beta) = (alpha.get(), beta.get());
         for (index, sum) in sums.into_iter().enumerate() {
-            let place = target.place(index / target.columns, index % target.columns);
-            to.set(place, alpha * sum + beta.scaling(|| to.get(place)));
+            let (i, j) = (index / columns, index % columns);
+            target.set(i, j, alpha * sum + beta.scaling(|| target.get(0, i, j)));
         }
-    }
-
-    fn native_sparse(&self) -> Outcome<Native> {
-        let (matrix, mut out) = (self.sparse.matrix, 0u64);
-        let (m, n, count, ty) = (matrix.rows, matrix.columns, matrix.count, matrix.ty as u32);
-        let (outer, inner, values) =
-            (self.sparse.outer.address, self.sparse.inner.address, self.sparse.values.address);
-        let (at, index, base) = (&raw mut out, matrix.index_type, matrix.base);
-        // SAFETY: these are their parameters.
-        unsafe {
-            match matrix.format {
-                Format::Coo => CUSPARSE
-                    .call("cusparseCreateCoo", (at, m, n, count, outer, inner, values, index, base, ty)),
-                Format::Csr => CUSPARSE.call(
-                    "cusparseCreateCsr",
-                    (at, m, n, count, outer, inner, values, index, index, base, ty),
-                ),
-                Format::Csc => CUSPARSE.call(
-                    "cusparseCreateCsc",
-                    (at, m, n, count, outer, inner, values, index, index, base, ty),
-                ),
-            }
-        }?;
-        Ok(Native(out, "cusparseDestroySpMat"))
-    }
-
-    fn native_dense(&self, (dense, operand): (Dense, Operand)) -> Outcome<Native> {
-        let (mut out, ty) = (0u64, dense.ty as u32);
-        // SAFETY: these are their parameters.
-        unsafe {
-            if self.operations.1.is_none() {
-                CUSPARSE.call("cusparseCreateDnVec", (&raw mut out, dense.rows, operand.address, ty))?;
-                return Ok(Native(out, "cusparseDestroyDnVec"));
-            }
-            CUSPARSE.call(
-                "cusparseCreateDnMat",
-                (&raw mut out, dense.rows, dense.columns, dense.leading, operand.address, ty, dense.order),
-            )?;
-        }
-        Ok(Native(out, "cusparseDestroyDnMat"))
-    }
-
-    /// Calls the product's function, or with a `suffix` the one that sizes its work space.
-    ///
-    /// # Safety
-    ///
-    /// `last` is the address of what that function takes last.
-    unsafe fn on_gpu(&self, handle: u64, suffix: &str, last: u64) -> Outcome {
-        let (a, x, y) =
-            (self.native_sparse()?, self.native_dense(self.dense[0])?, self.native_dense(self.dense[1])?);
-        let (alpha, beta, (compute, algorithm)) =
-            (self.factors.0.pointer(), self.factors.1.pointer(), self.method);
-        // SAFETY: these are their parameters, and all that the descriptors name has been checked.
-        unsafe {
-            match self.operations {
-                (first, None) => CUSPARSE.call(
-                    &format!("cusparseSpMV{suffix}"),
-                    (handle, first, alpha, a.0, x.0, beta, y.0, compute, algorithm, last),
-                ),
-                (first, Some(second)) => CUSPARSE.call(
-                    &format!("cusparseSpMM{suffix}"),
-                    (handle, first, second, alpha, a.0, x.0, beta, y.0, compute, algorithm, last),
-                ),
-            }
-        }
-    }
-}
-
-fn multiply(
-    handle: Handle,
-    operations: (u32, Option<u32>),
-    factors: [PtrMut<Void>; 2],
-    descriptors: [u64; 3],
-    method: (u32, u32),
-) -> Outcome {
-    let settings = HANDLES.get(handle.address())?;
-    let (matrix, source, target) =
-        (SPARSE.get(descriptors[0])?, DENSE.get(descriptors[1])?, DENSE.get(descriptors[2])?);
-    let (first, second) = (operations.0, operations.1.unwrap_or(0));
-    require(first <= 2 && second <= 2, "there is no such operation")?;
-    let ((rows, inner), (depth, columns)) =
-        (applied(first, (matrix.rows, matrix.columns)), applied(second, (source.rows, source.columns)));
-    require(inner == depth && (rows, columns) == (target.rows, target.columns), "the sizes do not agree")?;
-
-    let stream = stream_of(settings.stream)?;
-    let (mut call, compute, is_device_mode) =
-        (Call::on(stream.clone()), DataType::numbered(method.0)?, settings.is_device_mode);
-    let factors = (
-        call.scalar("alpha", factors[0], compute, is_device_mode)?,
-        call.scalar("beta", factors[1], compute, is_device_mode)?,
-    );
-    let mut checked = |name, dense: Dense| {
-        call.operand(name, dense.values, dense.ty, dense.reach()).map(|operand| (dense, operand))
-    };
-    let dense = [checked("the dense operand", source)?, checked("the result", target)?];
-    let product = Product { operations, factors, sparse: Checked::new(&mut call, matrix)?, dense, method };
-
-    let mut space = 0;
-    if let Some(native) = &settings.native {
-        let mut bytes = 0usize;
-        enter_context(stream.device())?;
-        // SAFETY: it takes a pointer to a size.
-        unsafe {
-            product.on_gpu(*lock(&native.handle), "_bufferSize", (&raw mut bytes).expose_provenance() as u64)
-        }?;
-        let memory = raw::allocate_async(bytes, &stream)?;
-        let held = call.operand("the work space", PtrMut::<Void>::from_raw(memory), DataType::I8, bytes);
-        raw::free_async(memory, &stream)?;
-        space = held?.address;
-    }
-    let on_cpu = move || {
-        product.on_cpu();
         Ok(())
     };
-    call.enqueue(on_cpu, move |stream| {
-        let handle = lock(&settings.native.as_ref().ok_or(Failure::Handle)?.handle);
-        // SAFETY: these are their parameters, and the work space has the size that the library asked for.
+    session.enqueue_with_space(on_cpu, move |handle, space: Space| {
+        let (a, is_vector) = (Descriptor::sparse(&sparse)?, given.is_none());
+        let (x, y) = (Descriptor::dense(&source, is_vector)?, Descriptor::dense(&target, is_vector)?);
+        let (alpha, beta) = (alpha.pointer(), beta.pointer());
+        let (name, last) = space.for_function(if is_vector { "SpMV" } else { "SpMM" });
+        // SAFETY: these are their parameters, and all that the descriptors name has been checked.
         unsafe {
-            CUSPARSE.call("cusparseSetStream", (*handle, stream))?;
-            CUSPARSE.call("cusparseSetPointerMode", (*handle, u32::from(is_device_mode)))?;
-            product.on_gpu(*handle, "", space)
+            if is_vector {
+                return CUSPARSE
+                    .call(&name, (handle, first, alpha, a.0, x.0, beta, y.0, compute, algorithm, last));
+            }
+            CUSPARSE
+                .call(&name, (handle, first, second, alpha, a.0, x.0, beta, y.0, compute, algorithm, last))
         }
     })
-}
-
-/// `cusparseSpMV_bufferSize` and `cusparseSpMM_bufferSize`. The caller's buffer is not used, so it can be small.
-pub fn cusparse_buffer_size(handle: Handle, out: impl Out<u64>) -> u32 {
-    STATUS.of(|| answer(out, || HANDLES.get(handle.address()).map(|_| 256)))
 }
 
 /// `cusparseSpMV`.
@@ -196,8 +71,10 @@ pub fn cusparse_spmv(
     compute_type: u32,
     algorithm: u32,
 ) -> u32 {
-    let (factors, descriptors) = ([alpha.to_void(), beta.to_void()], [a.address(), x.address(), y.address()]);
-    STATUS.of(|| multiply(handle, (operation, None), factors, descriptors, (compute_type, algorithm)))
+    let (factors, operands) = ((alpha.to_void(), beta.to_void()), (a, x.to_void(), y.to_void()));
+    session(handle, |session| {
+        multiply(session, (operation, None), factors, operands, (compute_type, algorithm))
+    })
 }
 
 /// `cusparseSpMM`.
@@ -214,8 +91,49 @@ pub fn cusparse_spmm(
     compute_type: u32,
     algorithm: u32,
 ) -> u32 {
-    let (factors, descriptors) = ([alpha.to_void(), beta.to_void()], [a.address(), b.address(), c.address()]);
-    STATUS.of(|| {
-        multiply(handle, (a_operation, Some(b_operation)), factors, descriptors, (compute_type, algorithm))
+    let (factors, operands) = ((alpha.to_void(), beta.to_void()), (a, b.to_void(), c.to_void()));
+    session(handle, |session| {
+        multiply(session, (a_operation, Some(b_operation)), factors, operands, (compute_type, algorithm))
+    })
+}
+
+/// `cusparseSDDMM`: the product of two dense matrices, at the places where `c` has values.
+pub fn cusparse_sddmm(
+    handle: Handle,
+    (first, second): (u32, u32),
+    alpha: impl AnyPtr,
+    (a, b): (PtrMut<DenseMatrix>, PtrMut<DenseMatrix>),
+    beta: impl AnyPtr,
+    c: PtrMut<SparseMatrix>,
+    (compute, algorithm): (u32, u32),
+) -> u32 {
+    session(handle, |mut session| {
+        let (a, b, c) = (session.dense("A", a)?, session.dense("B", b)?, SPARSE.get(c.address())?);
+        require_operations(first, second)?;
+        let ((rows, inner), (depth, columns)) = (a.sizes(first), b.sizes(second));
+        require_sizes(inner == depth && (rows, columns) == (c.rows, c.columns))?;
+        let (alpha, beta) =
+            (session.factor("alpha", alpha, compute)?, session.factor("beta", beta, compute)?);
+        let c = Checked::new(&mut session.call, c)?;
+        let on_cpu = move || {
+            c.for_each(|i, j, place| {
+                let sum =
+                    (0..depth).fold(Value::ZERO, |sum, k| sum + a.get(first, i, k) * b.get(second, k, j));
+                c.values.set(place, alpha.get() * sum + beta.get().scaling(|| c.values.get(place)));
+            });
+            Ok(())
+        };
+        session.enqueue_with_space(on_cpu, move |handle, space: Space| {
+            let (a, b, c) =
+                (Descriptor::dense(&a, false)?, Descriptor::dense(&b, false)?, Descriptor::sparse(&c)?);
+            let ((name, last), alpha, beta) = (space.for_function("SDDMM"), alpha.pointer(), beta.pointer());
+            // SAFETY: these are their parameters, and all that the descriptors name has been checked.
+            unsafe {
+                CUSPARSE.call(
+                    &name,
+                    (handle, first, second, alpha, a.0, b.0, beta, c.0, compute, algorithm, last),
+                )
+            }
+        })
     })
 }

@@ -1,13 +1,17 @@
-//! The indexes of a sparse matrix: checking them, and walking them on the CPU.
+//! The indexes of a sparse matrix: checking them, and reading and writing them on the CPU.
 
 use cuport::prelude::*;
-use cuport_native::{Call, DataType, Failure, Operand, Outcome};
+use cuport_native::{Call, DataType, Failure, Operand, Outcome, Value};
 
 use crate::descriptors::{Format, INDEX_32, Sparse};
+use crate::session::applied;
 
-const BLOCK: usize = 256;
+pub const BLOCK: usize = 256;
 
-/// A sparse matrix whose arrays are in bounds, and whose indexes are within its sizes.
+/// A row, a column and the value there.
+pub type Entry = (usize, usize, Value);
+
+/// A sparse matrix whose arrays are in bounds, and whose indexes are within its sizes once it has been filled.
 #[derive(Clone, Copy)]
 pub struct Checked {
     pub matrix: Sparse,
@@ -88,6 +92,63 @@ impl Checked {
                 "the offsets or indexes of a sparse matrix are not within its sizes".into(),
             )),
         }
+    }
+
+    /// The arrays of a result, whose indexes are not read.
+    pub fn to_fill(call: &mut Call, matrix: Sparse) -> Outcome<Self> {
+        let index = if matrix.index_type == INDEX_32 { DataType::I32 } else { DataType::F64 };
+        let outer = if matrix.format == Format::Coo { matrix.count } else { matrix.lines() + 1 };
+        Ok(Checked {
+            matrix,
+            outer: call.operand("the result's offsets", matrix.outer, index, outer)?,
+            inner: call.operand("the result's indexes", matrix.inner, index, matrix.count)?,
+            values: call.operand("the result's values", matrix.values, matrix.ty, matrix.count)?,
+        })
+    }
+
+    fn set_index(&self, array: Operand, place: usize, index: usize) {
+        let index = index as i64 + i64::from(self.matrix.base);
+        match self.matrix.index_type {
+            INDEX_32 => (PtrMut::<i32>::from_raw(array.start) + place).write(index as i32),
+            _ => (PtrMut::<i64>::from_raw(array.start) + place).write(index),
+        }
+    }
+
+    /// The line of an entry, and its index within that.
+    fn stored(&self, &(row, column, _): &Entry) -> (usize, usize) {
+        applied(u32::from(self.matrix.format == Format::Csc), (row, column))
+    }
+
+    /// Sets the offsets, if the format has any, for entries in the order of storage. For the CPU back end.
+    pub fn fill_offsets(&self, entries: &[Entry]) {
+        if self.matrix.format != Format::Coo {
+            for line in 0..=self.matrix.lines() {
+                self.set_index(
+                    self.outer,
+                    line,
+                    entries.partition_point(|entry| self.stored(entry).0 < line),
+                );
+            }
+        }
+    }
+
+    /// Sets the indexes and values likewise.
+    pub fn fill(&self, entries: &[Entry]) {
+        for (place, entry) in entries.iter().enumerate() {
+            if self.matrix.format == Format::Coo {
+                self.set_index(self.outer, place, entry.0);
+            }
+            self.set_index(self.inner, place, self.stored(entry).1);
+            self.values.set(place, entry.2);
+        }
+    }
+
+    /// Gives each entry of the matrix after an operation to `visit`, on the CPU back end.
+    pub fn for_each_applied(&self, operation: u32, mut visit: impl FnMut(usize, usize, Value)) {
+        self.for_each(|row, column, place| {
+            let (row, column) = applied(operation, (row, column));
+            visit(row, column, self.values.get(place).conjugate_if(operation == 2));
+        });
     }
 
     /// Gives the row, the column and the place of each value to `visit`, on the CPU back end.

@@ -22,7 +22,8 @@ impl Lowering<'_> {
 
     /// A value that is read. Where the host may do so, a `const` variable of device memory is its literal, as for nvcc.
     pub fn read_from_host(&mut self, value: Expr) -> Expr {
-        let is_constant = matches!(value.kind, ExprKind::Global(id) if self.tables.device_constants.contains_key(&id));
+        let is_constant =
+            matches!(value.kind, ExprKind::Global(id) if self.tables.device_constants.contains_key(&id));
         let space = self.frame.function.map(|(id, _)| self.program[id].space);
         if is_constant && !matches!(space, Some(Space::Device | Space::Kernel)) {
             return self.folded(&value).unwrap_or(value);
