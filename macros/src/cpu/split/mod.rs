@@ -115,8 +115,9 @@ struct Kernel {
 /// A variable, by its own name.
 struct Variable {
     name: Ident,
-    /// Variables are numbered in the order of their declarations.
-    order: usize,
+    /// Variables are numbered in the order of their declarations. One that an assignment declares shares its first
+    /// number with the latest that it is computed from.
+    order: (usize, usize),
     is_mutable: bool,
     /// How often the body names it.
     mentions: usize,
@@ -161,7 +162,7 @@ impl Kernel {
     fn add_variable(&mut self, name: Ident, is_mutable: bool) -> &mut Variable {
         let variable = Variable {
             name: name.clone(),
-            order: self.variables.len(),
+            order: (self.variables.len(), self.variables.len()),
             is_mutable,
             mentions: 0,
             source: Source::Column,

@@ -114,7 +114,9 @@ impl Versions {
         let name = format_ident!("{old}__{}", kernel.variables.len(), span = old.span());
         let spelling = kernel.spellings.get(&old.to_string()).unwrap_or(&old).clone();
         kernel.spellings.insert(name.to_string(), spelling);
-        kernel.add_variable(name.clone(), is_mutable);
+        let sources = kernel.summary_of(&value).mentioned;
+        let latest = kernel.in_order(&sources).last()?.order.0;
+        kernel.add_variable(name.clone(), is_mutable).order.0 = latest;
         *next = declaration_of(binding(&name, is_mutable), value);
         if let Stmt::Local(local) = next {
             local.attrs.push(syn::parse_quote!(#[allow(unused_variables)]));

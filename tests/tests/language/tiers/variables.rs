@@ -136,6 +136,15 @@ tier_test!(agree_uncut, fn a_reference_that_only_its_type_gives_away(input, outp
     output[own] = pair.low;
 });
 
+tier_test!(agree_in_loops, fn a_formula_of_a_reassigned_variable(input, output, rank, threads, own) {
+    let mut column = thread_idx().x;
+    let first = input[column];
+    column = thread_idx().x + 1;
+    let weight = column * 3;
+    sync_threads();
+    output[own] = first + weight;
+});
+
 tier_test!(agree_uncut, fn a_local_that_only_its_type_gives_away(input, output, rank, threads, own) {
     let owner = boxed(input[own]);
     let pointer = owner.ptr();
