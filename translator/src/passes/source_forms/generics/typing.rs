@@ -262,6 +262,13 @@ impl Typing<'_, '_> {
         if is_scalar(from) && is_scalar(to) {
             return self.require(from, Bound::Number).and(self.require(to, Bound::Number));
         }
+        // Adding `const` to a reference must not turn a parameter into the type that it has in this instance.
+        if let (Some(from), Some(to)) = (from.as_pointer(), to.as_pointer())
+            && (from.is_const != to.is_const && from.pointee != to.pointee)
+            && self.concrete(&from.pointee) == self.concrete(&to.pointee)
+        {
+            return None;
+        }
         let is_address = |ty: &Type| !self.merger.is_generic(ty) || ty.as_pointer().is_some();
         (*to == Type::Void || is_address(from) && is_address(to)).then_some(())
     }
