@@ -1,7 +1,7 @@
 //! Runs one clang process within limits of time and output.
 
 use std::io::{self, BufRead, BufReader, Read, Seek};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -32,7 +32,7 @@ fn supervise(mut command: Command) -> io::Result<Result<Vec<u8>, Failure>> {
     limits::cap_memory(&child);
     let stdout = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
     let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || sender.send(read_tree(stdout)));
+    std::thread::spawn(move || sender.send(read_tree(Batches::of(stdout))));
 
     let tree = receiver
         .recv_timeout(Duration::from_secs(MAX_SECONDS))
@@ -57,6 +57,35 @@ fn supervise(mut command: Command) -> io::Result<Result<Vec<u8>, Failure>> {
     Ok(Err(Failure::Rejected(status, text)))
 }
 
+/// clang writes 4 KiB at a time, and waking the reader for each takes a fifth of the time. This lets the pipe fill.
+struct Batches {
+    pipe: ChildStdout,
+    /// A pipe of the usual size would hold clang up during a pause.
+    is_roomy: bool,
+    is_drained: bool,
+}
+
+impl Batches {
+    fn of(pipe: ChildStdout) -> Self {
+        #[cfg(target_os = "linux")]
+        let is_roomy = rustix::pipe::fcntl_setpipe_size(&pipe, 512 << 10).is_ok();
+        #[cfg(not(target_os = "linux"))]
+        let is_roomy = false;
+        Batches { pipe, is_roomy, is_drained: false }
+    }
+}
+
+impl Read for Batches {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.is_roomy && self.is_drained {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        let length = self.pipe.read(buffer)?;
+        self.is_drained = length < buffer.len();
+        Ok(length)
+    }
+}
+
 #[derive(PartialEq, Eq)]
 enum Ending {
     Whole,
@@ -66,30 +95,33 @@ enum Ending {
 /// Most of what clang prints is indentation, and each position's including file. Both are dropped on the way in.
 fn read_tree(output: impl Read) -> io::Result<(Vec<u8>, Ending)> {
     let mut reader = BufReader::with_capacity(1 << 16, output.take(MAX_TREE_GIB << 30));
-    let (mut tree, mut includer_start, mut indent) = (Vec::new(), None, 0);
+    let (mut tree, mut includer_start, mut indent, mut start) = (Vec::new(), None, 0, 0);
     loop {
-        let buffered = reader.fill_buf()?;
-        let (blanks, length) = (indentation(buffered), buffered.len());
-        reader.consume(blanks);
-        indent += blanks;
+        let mut rest = reader.fill_buf()?;
+        let length = rest.len();
         if length == 0 {
             break;
-        } else if blanks == length {
-            continue;
-        } else if std::mem::take(&mut indent) > 2 * (MAX_TREE_NESTING + 8) && tree.starts_with(b"{") {
-            return Ok((tree, Ending::TooDeep));
         }
-        if tree.capacity() - tree.len() < length {
-            let full = |_| io::Error::other("its syntax tree passes the limit of this process's memory");
-            tree.try_reserve(length).map_err(full)?;
+        let full = |_| io::Error::other("its syntax tree passes the limit of this process's memory");
+        tree.try_reserve(length).map_err(full)?;
+        loop {
+            if tree.len() == start {
+                let blanks = indentation(rest);
+                (rest, indent) = (&rest[blanks..], indent + blanks);
+                if indent > 2 * (MAX_TREE_NESTING + 8) && tree.starts_with(b"{") {
+                    return Ok((tree, Ending::TooDeep));
+                }
+            }
+            let Some(end) = memchr::memchr(b'\n', rest) else { break tree.extend_from_slice(rest) };
+            tree.extend_from_slice(&rest[..=end]);
+            if tree[start..] == *b"\"includedFrom\": {\n" && tree[..start].ends_with(b",\n") {
+                includer_start = Some(start - 2);
+            } else if let Some(comma) = includer_start.take_if(|_| tree[start] == b'}') {
+                tree.drain(comma..=start);
+            }
+            (rest, indent, start) = (&rest[end + 1..], 0, tree.len());
         }
-        let start = tree.len();
-        reader.read_until(b'\n', &mut tree)?;
-        if tree[start..] == *b"\"includedFrom\": {\n" && tree[..start].ends_with(b",\n") {
-            includer_start = Some(start - 2);
-        } else if let Some(comma) = includer_start.take_if(|_| tree[start] == b'}') {
-            tree.drain(comma..=start);
-        }
+        reader.consume(length);
     }
     if reader.into_inner().limit() == 0 {
         return Err(io::Error::other(format!(
