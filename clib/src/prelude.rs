@@ -26,6 +26,7 @@ pub use crate::c::sort::*;
 pub use crate::c::stdio::*;
 pub use crate::c::string::*;
 pub use crate::c::system_name::*;
+pub use crate::c::temporary::*;
 pub use crate::c::time::*;
 pub use crate::c::unaligned::*;
 pub use crate::constants::*;
@@ -54,4 +55,4 @@ pub use crate::idiom::{
 };
 pub use crate::{Fixed, General, Scientific};
 pub use crate::{Object, Scoped, VariableArray, char_array, rethrow, throw, try_block};
-pub use crate::{cpp_string, fprintf, fscanf, open, scanf, snprintf, sprintf, sscanf};
+pub use crate::{asprintf, cpp_string, fprintf, fscanf, open, scanf, snprintf, sprintf, sscanf};

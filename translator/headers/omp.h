@@ -11,4 +11,7 @@ static inline int omp_get_num_procs(void) { return 1; }
 static inline int omp_in_parallel(void) { return 0; }
 static inline void omp_set_num_threads(int threads) {}
 static inline void omp_set_dynamic(int enabled) {}
+static inline int omp_get_dynamic(void) { return 0; }
+static inline void omp_set_nested(int enabled) {}
+static inline double omp_get_wtick(void) { return 1e-9; }
 __END_DECLS

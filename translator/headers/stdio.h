@@ -24,6 +24,7 @@ RUST("printf!($s0, $rest)") __host__ __device__ int printf(const char *, ...);
 RUST("fprintf!($0, $s1, $rest)") int fprintf(FILE *, const char *, ...);
 RUST("sprintf!($0, $s1, $rest)") int sprintf(char *, const char *, ...);
 RUST("snprintf!($0, $1, $s2, $rest)") int snprintf(char *, size_t, const char *, ...);
+RUST("asprintf!($out0, $s1, $rest)") int asprintf(char **, const char *, ...);
 RUST("scanf!($s0, $outs)") int scanf(const char *, ...);
 RUST("fscanf!($0, $s1, $outs)") int fscanf(FILE *, const char *, ...);
 RUST("sscanf!($s0, $s1, $outs)") int sscanf(const char *, const char *, ...);
@@ -35,6 +36,8 @@ RUST("vsnprintf($0, $1, $s2, $3)") int vsnprintf(char *, size_t, const char *, v
 
 RUST("fopen($s0, $s1)") FILE *fopen(const char *, const char *);
 RUST("fclose($0)") int fclose(FILE *);
+RUST("fdopen($0, $s1)") FILE *fdopen(int, const char *);
+RUST("tmpfile()") FILE *tmpfile(void);
 RUST("fflush($0)") int fflush(FILE *);
 RUST("fread($to0, $1, $2, $3)") size_t fread(void *, size_t, size_t, FILE *);
 RUST("fwrite($from0, $1, $2, $3)") size_t fwrite(const void *, size_t, size_t, FILE *);
@@ -49,6 +52,10 @@ RUST("setvbuf($0, $1, $2, $3)") int setvbuf(FILE *, char *, int, size_t);
 RUST("setbuf($0, $1)") void setbuf(FILE *, char *);
 #define fseeko fseek
 #define ftello ftell
+#define fopen64 fopen
+typedef long fpos_t;
+static inline int fgetpos(FILE *file, fpos_t *position) { return (*position = ftell(file)) < 0 ? -1 : 0; }
+static inline int fsetpos(FILE *file, const fpos_t *position) { return fseek(file, *position, SEEK_SET); }
 
 RUST("fgetc($0)") int fgetc(FILE *);
 RUST("fgetc($0)") int getc(FILE *);

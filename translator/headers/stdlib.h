@@ -22,6 +22,11 @@ RUST("atexit($0)") int atexit(void (*)(void));
 RUST("getenv($s0)") char *getenv(const char *);
 RUST("system($s0)") int system(const char *);
 int setenv(const char *, const char *, int);
+int unsetenv(const char *);
+RUST("mkstemp($0)") int mkstemp(char *);
+RUST("realpath($s0, $1)") char *realpath(const char *, char *);
+RUST("exit_now($0)") __NORETURN void _Exit(int);
+RUST("aligned_alloc(4096, $0)") void *valloc(size_t);
 int putenv(char *);
 
 RUST("atoi($s0)") int atoi(const char *);
@@ -56,6 +61,13 @@ static inline div_t div(int dividend, int divisor) {
     div_t result = {dividend / divisor, dividend % divisor};
     return result;
 }
+typedef struct { long quot, rem; } ldiv_t;
+static inline ldiv_t ldiv(long dividend, long divisor) {
+    ldiv_t result = {dividend / divisor, dividend % divisor};
+    return result;
+}
+#define lldiv_t ldiv_t
+#define lldiv ldiv
 __END_DECLS
 
 #ifdef __cplusplus

@@ -38,4 +38,7 @@ static inline char *strsep(char **rest, const char *separators) {
     return field;
 }
 RUST("strerror($0)") char *strerror(int);
+RUST("strcmp($s0, $s1)") int strcoll(const char *, const char *);
+RUST("stpcpy($0, $s1)") char *stpcpy(char *, const char *);
+RUST("strcasestr($0, $s1)") char *strcasestr(const char *, const char *);
 __END_DECLS

@@ -17,6 +17,8 @@
 #define _SC_PAGE_SIZE 30
 #define _SC_NPROCESSORS_CONF 83
 #define _SC_NPROCESSORS_ONLN 84
+#define _SC_PHYS_PAGES 85
+#define _SC_AVPHYS_PAGES 86
 
 __BEGIN_DECLS
 RUST("sleep($0)") unsigned sleep(unsigned);
@@ -34,5 +36,11 @@ RUST("fd_close($0)") int close(int);
 RUST("chdir($s0)") int chdir(const char *);
 RUST("rmdir($s0)") int rmdir(const char *);
 RUST("getcwd($0, $1)") char *getcwd(char *, size_t);
-int gethostname(char *, size_t);
+RUST("gethostname($0, $1)") int gethostname(char *, size_t);
+RUST("sysconf(30) as i32") int getpagesize(void);
+RUST("fd_read_at($0, $1, $2, $3)") ssize_t pread(int, void *, size_t, off_t);
+RUST("fd_write_at($0, $1, $2, $3)") ssize_t pwrite(int, const void *, size_t, off_t);
+RUST("fd_truncate($0, $1)") int ftruncate(int, off_t);
+RUST("fd_sync($0)") int fsync(int);
+RUST("fd_change_directory($0)") int fchdir(int);
 __END_DECLS

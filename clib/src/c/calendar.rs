@@ -43,6 +43,10 @@ type Splitter = unsafe extern "C" fn(*const libc::time_t, *mut libc::tm) -> *mut
 
 fn split(seconds: i64, splitter: Splitter) -> PtrMut<CalendarTime> {
     static RESULT: Global<CalendarTime> = Global::zeroed();
+    split_into(seconds, splitter, RESULT.ptr())
+}
+
+fn split_into(seconds: i64, splitter: Splitter, result: PtrMut<CalendarTime>) -> PtrMut<CalendarTime> {
     static ZONE: Global<[i8; 64]> = Global::zeroed();
     // SAFETY: zero bytes are a `tm`; both splitters fill one, with a zone that is a C string.
     let (parts, zone) = unsafe {
@@ -53,8 +57,8 @@ fn split(seconds: i64, splitter: Splitter) -> PtrMut<CalendarTime> {
         (parts, if parts.tm_zone.is_null() { c"" } else { CStr::from_ptr(parts.tm_zone) })
     };
     store_text(ZONE.ptr().cast(), &zone.to_bytes().prefix(63));
-    RESULT.ptr().write(converted!(parts as CalendarTime, ZONE.ptr().cast_const().cast()));
-    RESULT.ptr()
+    result.write(converted!(parts as CalendarTime, ZONE.ptr().cast_const().cast()));
+    result
 }
 
 /// C's `localtime`.
@@ -65,6 +69,34 @@ pub fn localtime(seconds: Ptr<i64>) -> PtrMut<CalendarTime> {
 /// C's `gmtime`.
 pub fn gmtime(seconds: Ptr<i64>) -> PtrMut<CalendarTime> {
     split(seconds.read(), libc::gmtime_r)
+}
+
+/// POSIX's `localtime_r`.
+pub fn localtime_r(seconds: Ptr<i64>, result: PtrMut<CalendarTime>) -> PtrMut<CalendarTime> {
+    split_into(seconds.read(), libc::localtime_r, result)
+}
+
+/// POSIX's `gmtime_r`.
+pub fn gmtime_r(seconds: Ptr<i64>, result: PtrMut<CalendarTime>) -> PtrMut<CalendarTime> {
+    split_into(seconds.read(), libc::gmtime_r, result)
+}
+
+/// C's `mktime`.
+pub fn mktime(time: PtrMut<CalendarTime>) -> i64 {
+    let given = time.read();
+    // SAFETY: the call reads only the numbers of a whole `tm`.
+    let seconds = unsafe { libc::mktime(&mut converted!(given as SystemParts, std::ptr::null())) };
+    split_into(seconds, libc::localtime_r, time);
+    seconds
+}
+
+/// BSD's `timegm`.
+pub fn timegm(time: PtrMut<CalendarTime>) -> i64 {
+    let given = time.read();
+    // SAFETY: as for `mktime`.
+    let seconds = unsafe { libc::timegm(&mut converted!(given as SystemParts, std::ptr::null())) };
+    split_into(seconds, libc::gmtime_r, time);
+    seconds
 }
 
 /// C's `strftime`, for results of up to 64 KiB.

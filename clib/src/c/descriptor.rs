@@ -1,8 +1,9 @@
 //! POSIX's files. Descriptors are numbers in this crate's own table.
 
-use std::fs::{DirBuilder, Metadata, OpenOptions};
-use std::io::IsTerminal;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions};
+use std::io::{IsTerminal, SeekFrom};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt};
 
 use cuport::Storable;
 use cuport::memory::{AnyPtr, Out};
@@ -61,6 +62,51 @@ pub fn fd_write(descriptor: i32, source: impl AnyPtr, count: u64) -> i64 {
 pub fn fd_seek(descriptor: i32, offset: i64, whence: i32) -> i64 {
     let seek = |to| channel::with(descriptor, |channel| channel.seek(to))?;
     channel::position(offset, whence).and_then(seek).map_or(-1, |position| position as i64)
+}
+
+/// Does something with a descriptor's file, apart from its position.
+fn with_file<T>(descriptor: i32, action: impl FnOnce(&File) -> std::io::Result<T>) -> Option<T> {
+    let act = |channel: &mut Channel| {
+        // Seeking writes what is pending, and forgets what was read ahead.
+        channel.seek(SeekFrom::Current(0));
+        or_errno(action(channel.file()?))
+    };
+    channel::with(descriptor, act).flatten()
+}
+
+/// POSIX's `pread`.
+#[track_caller]
+pub fn fd_read_at(descriptor: i32, target: impl AnyPtr, count: u64, offset: i64) -> i64 {
+    let mut bytes = vec![0; count as usize];
+    let Some(length) = with_file(descriptor, |file| file.read_at(&mut bytes, offset as u64)) else {
+        return -1;
+    };
+    store_bytes(target, &bytes[..length]);
+    length as i64
+}
+
+/// POSIX's `pwrite`.
+#[track_caller]
+pub fn fd_write_at(descriptor: i32, source: impl AnyPtr, count: u64, offset: i64) -> i64 {
+    let bytes = load_bytes(source, count);
+    with_file(descriptor, |file| file.write_at(&bytes, offset as u64)).map_or(-1, |length| length as i64)
+}
+
+/// POSIX's `ftruncate`.
+pub fn fd_truncate(descriptor: i32, length: i64) -> i32 {
+    with_file(descriptor, |file| file.set_len(length as u64)).map_or(-1, |()| 0)
+}
+
+/// POSIX's `fsync`.
+pub fn fd_sync(descriptor: i32) -> i32 {
+    with_file(descriptor, File::sync_all).map_or(-1, |()| 0)
+}
+
+/// POSIX's `fchdir`.
+pub fn fd_change_directory(descriptor: i32) -> i32 {
+    // SAFETY: the call takes any number and touches no memory of ours.
+    let change = |channel: &mut Channel| Some(unsafe { libc::fchdir(channel.file()?.as_raw_fd()) });
+    channel::with(descriptor, change).flatten().unwrap_or(-1)
 }
 
 /// POSIX's `isatty`.

@@ -103,3 +103,13 @@ pub fn getcwd(buffer: PtrMut<i8>, size: u64) -> PtrMut<i8> {
     store_text(buffer, path);
     buffer
 }
+
+/// POSIX's `realpath`.
+#[track_caller]
+pub fn realpath(path: impl Text, buffer: PtrMut<i8>) -> PtrMut<i8> {
+    let Some(real) = or_errno(std::fs::canonicalize(os_string(path))) else { return PtrMut::null() };
+    let real = real.as_os_str().as_bytes();
+    let buffer = if buffer.is_null() { allocate(real.len() as u64 + 1).cast::<i8>() } else { buffer };
+    store_text(buffer, real);
+    buffer
+}

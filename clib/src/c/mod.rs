@@ -23,5 +23,6 @@ pub mod sort;
 pub mod stdio;
 pub mod string;
 pub mod system_name;
+pub mod temporary;
 pub mod time;
 pub mod unaligned;

@@ -31,6 +31,14 @@ macro_rules! sprintf {
     };
 }
 
+/// GNU's `asprintf`.
+#[macro_export]
+macro_rules! asprintf {
+    ($result:expr, $format:expr $(, $argument:expr)* $(,)?) => {
+        $crate::c::print::print_to_heap($result, $format, &[$($crate::Argument::from($argument)),*])
+    };
+}
+
 /// What [`fprintf!`](crate::fprintf) calls.
 #[track_caller]
 pub fn print_to_file(file: PtrMut<CFile>, template: impl Text, arguments: &[Argument]) -> i32 {
@@ -59,8 +67,13 @@ pub fn vfprintf(file: PtrMut<CFile>, template: impl Text, list: PtrMut<u64>) -> 
 }
 
 /// GNU's `vasprintf`.
-pub fn vasprintf(mut result: impl Out<PtrMut<i8>>, template: impl Text, list: PtrMut<u64>) -> i32 {
-    let bytes = format(&template.to_bytes(), &remaining(list));
+pub fn vasprintf(result: impl Out<PtrMut<i8>>, template: impl Text, list: PtrMut<u64>) -> i32 {
+    print_to_heap(result, template, &remaining(list))
+}
+
+/// What [`asprintf!`](crate::asprintf) calls.
+pub fn print_to_heap(mut result: impl Out<PtrMut<i8>>, template: impl Text, arguments: &[Argument]) -> i32 {
+    let bytes = format(&template.to_bytes(), arguments);
     let text = allocate(bytes.len() as u64 + 1).cast();
     store_text(text, &bytes);
     result.put(text);

@@ -70,7 +70,17 @@ pub(crate) fn open_in_mode(path: impl Text, mode: &[u8]) -> Option<i32> {
 
 /// C's `fopen`.
 pub fn fopen(path: impl Text, mode: impl Text) -> PtrMut<CFile> {
-    let Some(descriptor) = open_in_mode(path, &mode.to_bytes()) else { return PtrMut::null() };
+    open_in_mode(path, &mode.to_bytes()).map_or(PtrMut::null(), file_of)
+}
+
+/// POSIX's `fdopen`.
+pub fn fdopen(descriptor: i32, mode: impl Text) -> PtrMut<CFile> {
+    let appends = mode.to_bytes().starts_with(b"a");
+    let prepare = |channel: &mut Channel| appends.then(|| channel.seek(SeekFrom::End(0)));
+    channel::with(descriptor, prepare).map_or(PtrMut::null(), |_| file_of(descriptor))
+}
+
+fn file_of(descriptor: i32) -> PtrMut<CFile> {
     let file = allocate(sizeof::<CFile>()).cast::<CFile>();
     file.write(CFile { descriptor });
     file

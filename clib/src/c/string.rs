@@ -123,6 +123,22 @@ pub fn strstr(text: Ptr<i8>, wanted: impl Text) -> PtrMut<i8> {
     candidate
 }
 
+/// GNU's `strcasestr`.
+pub fn strcasestr(text: Ptr<i8>, wanted: impl Text) -> PtrMut<i8> {
+    let (bytes, wanted) = (text.to_bytes(), wanted.to_bytes());
+    let fits =
+        |&at: &usize| bytes.get(at..at + wanted.len()).is_some_and(|it| it.eq_ignore_ascii_case(&wanted));
+    (0..=bytes.len()).find(fits).map_or(PtrMut::null(), |at| text.cast_mut() + at)
+}
+
+/// POSIX's `stpcpy`.
+#[track_caller]
+pub fn stpcpy(target: PtrMut<i8>, source: impl Text) -> PtrMut<i8> {
+    let bytes = source.to_bytes();
+    store_text(target, &bytes);
+    target + bytes.len()
+}
+
 /// C's `strpbrk`.
 pub fn strpbrk(text: Ptr<i8>, wanted: impl Text) -> PtrMut<i8> {
     let wanted = wanted.to_bytes();

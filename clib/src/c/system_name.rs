@@ -1,8 +1,9 @@
 //! `uname`.
 
 use cuport::Storable;
-use cuport::memory::Out;
+use cuport::memory::{Out, PtrMut, zeroed};
 
+use super::string::strncpy;
 use crate::Object;
 
 /// `struct utsname`. Each field is a text ended by a zero.
@@ -40,4 +41,15 @@ pub fn uname(mut out: impl Out<SystemName>) -> i32 {
         machine: field(&name.machine),
     });
     status
+}
+
+/// POSIX's `gethostname`.
+#[track_caller]
+pub fn gethostname(target: PtrMut<i8>, size: u64) -> i32 {
+    let mut system: SystemName = zeroed();
+    uname(&mut system);
+    let name: Vec<u8> =
+        system.nodename.iter().map(|&byte| byte as u8).take_while(|&byte| byte != 0).collect();
+    strncpy(target, &*name, size.min(name.len() as u64 + 1));
+    if size > name.len() as u64 { 0 } else { -1 }
 }

@@ -83,32 +83,8 @@ template <class T, size_t N> constexpr T *data(T (&array)[N]) { return array; }
 template <class C> auto cbegin(const C &range) { return std::begin(range); }
 template <class C> auto cend(const C &range) { return std::end(range); }
 
-template <class It> class reverse_iterator {
-    It after_;
-    typedef __remove_reference_t(decltype(*declval<It>())) Element;
-
-public:
-    __ITERATOR_TYPES(typename iterator_traits<It>::iterator_category, Element)
-    reverse_iterator() : after_() {}
-    explicit reverse_iterator(It after) : after_(after) {}
-    template <class Other> reverse_iterator(const reverse_iterator<Other> &other) : after_(other.base()) {}
-    It base() const { return after_; }
-    Element &operator*() const { return *std::prev(after_); }
-    Element *operator->() const { return &**this; }
-    Element &operator[](ptrdiff_t index) const { return *(*this + index); }
-    reverse_iterator &operator++() { --after_; return *this; }
-    reverse_iterator &operator--() { ++after_; return *this; }
-    reverse_iterator &operator+=(ptrdiff_t count) { after_ -= count; return *this; }
-    reverse_iterator operator+(ptrdiff_t count) const { return reverse_iterator(after_ - count); }
-    reverse_iterator operator-(ptrdiff_t count) const { return reverse_iterator(after_ + count); }
-    ptrdiff_t operator-(const reverse_iterator &other) const { return other.after_ - after_; }
-    bool operator<(const reverse_iterator &other) const { return other.after_ < after_; }
-    bool operator==(const reverse_iterator &other) const { return after_ == other.after_; }
-    __ITERATOR_STEPS(reverse_iterator)
-};
-template <class It> reverse_iterator<It> make_reverse_iterator(It after) { return reverse_iterator<It>(after); }
-template <class C> auto rbegin(C &range) { return std::make_reverse_iterator(std::end(range)); }
-template <class C> auto rend(C &range) { return std::make_reverse_iterator(std::begin(range)); }
+/* Filled in by <bits/backwards.h>. */
+#define __BACKWARD_MEMBERS(Mutable, Constant)
 
 /* The member types and reverse iteration of a container that has begin() and end(). */
 #define __CONTAINER_TYPES(Value, Mutable, Constant)                                                \
@@ -119,14 +95,7 @@ template <class C> auto rend(C &range) { return std::make_reverse_iterator(std::
     typedef const Value &const_reference;                                                          \
     typedef Mutable iterator;                                                                      \
     typedef Constant const_iterator;                                                               \
-    typedef std::reverse_iterator<Mutable> reverse_iterator;                                       \
-    typedef std::reverse_iterator<Constant> const_reverse_iterator;                                \
-    std::reverse_iterator<Mutable> rbegin() { return std::reverse_iterator<Mutable>(end()); }      \
-    std::reverse_iterator<Mutable> rend() { return std::reverse_iterator<Mutable>(begin()); }      \
-    std::reverse_iterator<Constant> rbegin() const { return std::reverse_iterator<Constant>(end()); } \
-    std::reverse_iterator<Constant> crbegin() const { return rbegin(); }                           \
-    std::reverse_iterator<Constant> crend() const { return rend(); }                               \
-    std::reverse_iterator<Constant> rend() const { return std::reverse_iterator<Constant>(begin()); }
+    __BACKWARD_MEMBERS(Mutable, Constant)
 
 template <class C> struct back_insert_iterator {
     C *container;
@@ -139,4 +108,5 @@ template <class C> struct back_insert_iterator {
 template <class C> back_insert_iterator<C> back_inserter(C &container) { return {&container}; }
 }
 
+#include <bits/backwards.h>
 #include <bits/move_iterator.h>

@@ -122,4 +122,13 @@ template <class It, class Less = __less> void stable_sort(It first, It last, Les
     std::stable_sort(middle, last, less);
     std::inplace_merge(first, middle, last, less);
 }
+template <class It, class Out, class Less = __less> Out partial_sort_copy(It first, It last, Out start, Out stop, Less less = Less()) {
+    Out filled = start;
+    for (; first != last && filled != stop; ++first, ++filled) *filled = *first;
+    std::make_heap(start, filled, less);
+    for (; first != last && filled != start; ++first)
+        if (less(*first, *start)) *start = *first, std::__sift_down(start, 0, filled - start, less);
+    std::sort_heap(start, filled, less);
+    return filled;
+}
 }

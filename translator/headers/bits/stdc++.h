@@ -1,19 +1,24 @@
 /* libstdc++'s header that includes all the others. */
 #pragma once
 #include <algorithm>
+#include <any>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <bitset>
 #include <cassert>
 #include <cctype>
 #include <cerrno>
+#include <cfenv>
 #include <cfloat>
 #include <chrono>
 #include <cinttypes>
 #include <climits>
+#include <clocale>
 #include <cmath>
 #include <complex>
 #include <condition_variable>
+#include <csignal>
 #include <cstdarg>
 #include <cstdbool>
 #include <cstddef>
@@ -43,6 +48,7 @@
 #include <memory>
 #include <mutex>
 #include <new>
+#include <numbers>
 #include <numeric>
 #include <optional>
 #include <ostream>
@@ -51,6 +57,7 @@
 #include <ratio>
 #include <set>
 #include <shared_mutex>
+#include <span>
 #include <sstream>
 #include <stack>
 #include <stdexcept>
@@ -61,6 +68,7 @@
 #include <thread>
 #include <tuple>
 #include <type_traits>
+#include <typeindex>
 #include <typeinfo>
 #include <unordered_map>
 #include <unordered_set>

@@ -29,6 +29,10 @@ protected:
 public:
     RUST("IoStream::closed()") explicit ios(nullptr_t);
     typedef int fmtflags, iostate, openmode, seekdir;
+    typedef long pos_type, off_type;
+    typedef int int_type;
+    typedef char char_type;
+    typedef char_traits<char> traits_type;
     static constexpr int boolalpha = 1, dec = 2, fixed = 4, hex = 8, internal = 16, left = 32, oct = 64,
                          right = 128, scientific = 256, showbase = 512, showpoint = 1024, showpos = 2048,
                          skipws = 4096, unitbuf = 8192, uppercase = 16384;
@@ -53,6 +57,8 @@ public:
     RUST("$this.set_exceptions($0)") void exceptions(int);
     struct failure : runtime_error { explicit failure(const string &message) : runtime_error(message + ": iostream error") {} };
     ios *tie(ios *) { return nullptr; }
+    template <class Locale> Locale imbue(const Locale &classic) { return classic; }
+    char widen(char character) const { return character; }
 
     RUST("$this.flags()") int flags() const;
     RUST("$this.setf($0, -1)") int flags(int);

@@ -7,6 +7,8 @@
 #define __EACH_TEXT(declare, n) declare(const string &, "$" #n) declare(const char *, "$s" #n) declare(char, "$" #n)
 
 namespace std {
+template <class Char> struct char_traits;
+
 class RUST("CppString") string {
     char *data_;
     size_t size_, capacity_;
@@ -14,6 +16,8 @@ class RUST("CppString") string {
 public:
     __CONTAINER_TYPES(char, char *, const char *)
     static constexpr size_t npos = 18446744073709551615UL;
+    typedef char_traits<char> traits_type;
+    size_t max_size() const { return 4611686018427387903UL; }
 
     RUST("CppString::new(\"\")") string();
     RUST("CppString::new($s0)") string(const char *);
@@ -118,7 +122,7 @@ public:
 };
 
 template <> constexpr bool __moves_show<string> = false;
-template <class Char> using basic_string = enable_if_t<__is_same(Char, char), string>;
+template <class Char, class = void, class = void> using basic_string = enable_if_t<__is_same(Char, char), string>;
 
 inline namespace literals {
 inline namespace string_literals {

@@ -54,6 +54,15 @@ template <class T> RUST("cuda_occupancy_max_active_blocks($out0, $kernel1, $2, $
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *, T, int, size_t);
 template <class T> RUST("cuda_occupancy_max_potential_block_size($out0, $out1, $kernel2, $3, $4)")
 cudaError_t cudaOccupancyMaxPotentialBlockSize(int *, int *, T, size_t = 0, int = 0);
+template <class T> RUST("cuda_occupancy_max_active_blocks($out0, $kernel1, $2, $3)")
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *, T, int, size_t, unsigned);
+RUST("snprintf!($0, $1, $s2, $rest)") int __format_into(char *, size_t, const char *, ...);
+inline cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device) {
+    cudaDeviceProp place;
+    cudaError_t error = cudaGetDeviceProperties(&place, device);
+    if (error == cudaSuccess) __format_into(text, size, "%04x:%02x:%02x.0", place.pciDomainID, place.pciBusID, place.pciDeviceID);
+    return error;
+}
 template <class T> RUST("cuda_func_get_attributes($out0, $kernel1)") cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *, T *);
 
 }

@@ -34,11 +34,11 @@ __VECTORS(ulonglong, "Ulong", unsigned long long, 8, 16, 16)
 __VECTORS(float, "Float", float, 4, 8, 16)
 __VECTORS(double, "Double", double, 8, 16, 16)
 
-typedef long4 long4_16a;
-typedef ulong4 ulong4_16a;
-typedef longlong4 longlong4_16a;
-typedef ulonglong4 ulonglong4_16a;
-typedef double4 double4_16a;
+#define long4_16a long4
+#define ulong4_16a ulong4
+#define longlong4_16a longlong4
+#define ulonglong4_16a ulonglong4
+#define double4_16a double4
 #define make_long4_16a make_long4
 #define make_ulong4_16a make_ulong4
 #define make_longlong4_16a make_longlong4

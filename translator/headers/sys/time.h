@@ -16,3 +16,14 @@ __END_DECLS
             (result)->tv_usec += 1000000;                \
         }                                                \
     } while (0)
+#define timeradd(a, b, result)                           \
+    do {                                                 \
+        (result)->tv_sec = (a)->tv_sec + (b)->tv_sec;    \
+        (result)->tv_usec = (a)->tv_usec + (b)->tv_usec; \
+        if ((result)->tv_usec >= 1000000) {              \
+            (result)->tv_sec += 1;                       \
+            (result)->tv_usec -= 1000000;                \
+        }                                                \
+    } while (0)
+#define timercmp(a, b, op) ((a)->tv_sec == (b)->tv_sec ? (a)->tv_usec op (b)->tv_usec : (a)->tv_sec op (b)->tv_sec)
+#define timerclear(time) ((time)->tv_sec = (time)->tv_usec = 0)

@@ -25,7 +25,7 @@ const DEFAULT_ARCHITECTURE: u32 = 75;
 const COMMON: &str = "--no-default-config --target=x86_64-linux-gnu -nostdinc -nobuiltininc \
     -fno-caret-diagnostics -fno-color-diagnostics -fno-diagnostics-show-option -fno-diagnostics-fixit-info \
     -fno-spell-checking -fno-crash-diagnostics -ferror-limit=500 -w \
-    -D__NVCC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0";
+    -D__NVCC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=48";
 
 const CUDA: &str = "-nocudainc -nocudalib --cuda-path=/nonexistent --cuda-gpu-arch=sm_70 -D__CUDACC__";
 

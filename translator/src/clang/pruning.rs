@@ -18,6 +18,8 @@ const IMPLIED: &str = "begin end get cudaConfigureCall __cudaPushCallConfigurati
 const FAMILIES: &[(&str, &[&str])] = &[
     ("bits/allocator.h", &["allocat"]),
     ("bits/bind.h", &["bind", "placeholders", "mem_fn", "not_fn"]),
+    ("bits/byte_operators.h", &["to_integer"]),
+    ("bits/char_traits.h", &["char_traits", "traits_type"]),
     ("bits/distributions.h", DISTRIBUTIONS),
     ("bits/exception_pointer.h", &["exception_ptr", "current_exception", "future"]),
     ("bits/locks.h", &["recursive_mutex", "scoped_lock", "once_flag"]),
@@ -33,6 +35,11 @@ const FAMILIES: &[(&str, &[&str])] = &[
     ("cuda/device_ptx_functions.h", &["asm", "__asm"]),
     ("cuda/texture_fetch_functions.h", &["tex1", "tex2", "tex3"]),
     ("cuda/texture_types.h", TEXTURE_WORDS),
+];
+/// The same for those that other headers may need too.
+const SHARED_FAMILIES: &[(&str, &[&str])] = &[
+    ("bits/limits_of_numbers.h", &["numeric_limits"]),
+    ("bits/backwards.h", &["reverse_iterator", "rbegin", "crend"]),
 ];
 const DISTRIBUTIONS: &[&str] = &[
     "binomial_d",
@@ -76,7 +83,7 @@ const TEXTURE_WORDS: &[&str] =
     &["tex1", "tex2", "tex3", "texture", "cudaTexture", "cudaArray", "cudaChannel"];
 
 /// Headers whose macros with a first parameter `name` declare only functions whose names contain it.
-const TABLES: [&str; 2] = ["bits/math_table.h", "cuda/device_"];
+const TABLES: [&str; 5] = ["bits/errors.h", "bits/math_table.h", "cuda/device_", "string", "type_traits"];
 
 /// Each use of this macro declares the vector types `name1` to `name4`, and their `make_` functions.
 const VECTORS: &str = "__VECTORS(";
@@ -100,6 +107,14 @@ pub fn pruned<'a>(headers: &BTreeMap<&'a str, &str>, vocabulary: &Vocabulary) ->
     for &(path, starts) in FAMILIES {
         let is_needed =
             vocabulary.words.iter().any(|word| starts.iter().any(|start| word.starts_with(start)));
+        if !is_needed && reached.remove(path) {
+            result.insert(path, String::new());
+        }
+    }
+    for &(path, parts) in SHARED_FAMILIES {
+        let others = reached.iter().filter(|other| **other != path).map(|other| headers[other]);
+        let mut texts = others.chain(vocabulary.words.iter().map(String::as_str));
+        let is_needed = texts.any(|text| parts.iter().any(|part| text.contains(part)));
         if !is_needed && reached.remove(path) {
             result.insert(path, String::new());
         }

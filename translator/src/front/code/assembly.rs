@@ -87,6 +87,7 @@ impl<'a> Lowering<'a> {
                 text.strip_prefix("0x")
                     .map_or_else(|| text.parse().ok(), |digits| i128::from_str_radix(digits, 16).ok())
             };
+            let operand = operand.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(operand);
             match operand.strip_prefix('%') {
                 None => values.push(Expr::int(number(operand)?, Type::I64, at)),
                 Some(position) if position.starts_with(|first: char| first.is_ascii_digit()) => {

@@ -189,7 +189,11 @@ impl<'a> Lowering<'a> {
             .map(|argument| self.value(*argument))
             .collect::<Outcome<Vec<_>>>()?;
         match mapping {
-            Some(_) => lowered.extend(rest),
+            Some(_) => {
+                for value in rest {
+                    lowered.push(self.library_vararg(value, call, statements)?);
+                }
+            }
             None if takes_slots => lowered.push(self.vararg_slots(rest, call, statements)?),
             None => {
                 statements.extend(rest.into_iter().filter(|unused| !unused.is_pure()).map(Expr::statement))
@@ -208,6 +212,18 @@ impl<'a> Lowering<'a> {
             variable.ok_or_else(|| self.error(literal, format!("`{name}` names no device variable")))?;
         let global = self.global(variable)?;
         Ok(self.global_place(global, literal))
+    }
+
+    /// `printf` and its kin take no struct, but one of two bytes, such as a `half`, travels like its bits.
+    fn library_vararg(&mut self, value: Expr, call: Node<'a>, statements: &mut Vec<Stmt>) -> Outcome<Expr> {
+        if !matches!(value.ty, Type::Record(_)) || value.ty == self.long_double(call)? {
+            return Ok(value);
+        }
+        if self.layout_of(&value.ty)? != (2, 2) {
+            return Err(self.unsupported(call, "a struct as a variadic argument"));
+        }
+        let held = self.hold("bits", value, LocalKind::Variable, statements);
+        Ok(self.address_of(held).convert(&Type::int(16, false).pointer(false)).pointee().convert(&Type::I32))
     }
 
     /// The user's variadic functions get their further arguments in an array of 8-byte slots.
