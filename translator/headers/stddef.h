@@ -11,4 +11,5 @@ RUST("i64") typedef long ptrdiff_t;
 RUST("i32") typedef int wchar_t;
 #endif
 
-#define offsetof(type, member) __builtin_offsetof(type, member)
+/* clang's tree does not say what `__builtin_offsetof` is asked for, so the member stands beside it. */
+#define offsetof(type, member) __builtin_choose_expr(1, __builtin_offsetof(type, member), ((type *)0)->member)

@@ -28,9 +28,20 @@ pub fn unpack(folder: &Path, vocabulary: Option<&Vocabulary>) -> io::Result<()> 
     for (name, text) in headers {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path, shielded(pruned.get(name).map_or(text, String::as_str), &unshielded))?;
+        let text = with_mappings_expanded(pruned.get(name).map_or(text, String::as_str));
+        fs::write(path, shielded(&text, &unshielded))?;
     }
     Ok(())
+}
+
+/// Writes out the `RUST("...")` that starts a line. clang prints four times as much about what a macro gives.
+fn with_mappings_expanded(text: &str) -> String {
+    let expanded = |line: &str| {
+        let (mapping, rest) = line.trim_start().strip_prefix("RUST(\"")?.split_once('"')?;
+        let rest = rest.strip_prefix(')').filter(|_| !mapping.ends_with('\\'))?;
+        Some(format!("__attribute__((__deprecated__(\"{mapping}\", \"rust\"))){rest}\n"))
+    };
+    text.lines().map(|line| expanded(line).unwrap_or_else(|| format!("{line}\n"))).collect()
 }
 
 fn collect(folder: &'static Dir<'static>, files: &mut Vec<&'static File<'static>>) {

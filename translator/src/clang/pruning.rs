@@ -83,7 +83,9 @@ const TEXTURE_WORDS: &[&str] =
     &["tex1", "tex2", "tex3", "texture", "cudaTexture", "cudaArray", "cudaChannel"];
 
 /// Headers whose macros with a first parameter `name` declare only functions whose names contain it.
-const TABLES: [&str; 5] = ["bits/errors.h", "bits/math_table.h", "cuda/device_", "string", "type_traits"];
+const TABLES: [&str; 5] = ["bits/errors.h", MATH_TABLE, "cuda/device_", "string", "type_traits"];
+
+const MATH_TABLE: &str = "bits/math_table.h";
 
 /// Each use of this macro declares the vector types `name1` to `name4`, and their `make_` functions.
 const VECTORS: &str = "__VECTORS(";
@@ -94,6 +96,8 @@ enum Need<'a> {
     Word(&'a str),
     /// A word that contains one of these.
     Parts(Vec<&'a str>),
+    /// One of these, or its `float` form.
+    Math(Vec<&'a str>),
     /// A word that contains this and then a digit.
     Vectors(&'a str),
     /// A macro's definition always stays, but what it names is needed only if the macro is.
@@ -130,6 +134,9 @@ pub fn pruned<'a>(headers: &BTreeMap<&'a str, &str>, vocabulary: &Vocabulary) ->
         let is_table = TABLES.iter().any(|prefix| path.starts_with(prefix));
         for (range, need) in pieces(lines, &|name| is_table && table_macros.contains(name)) {
             match need.filter(|_| FAMILIES.iter().all(|family| family.0 != path)) {
+                Some(Need::Parts(names)) if path == MATH_TABLE => {
+                    unused.push((path, range, Need::Math(names)))
+                }
                 Some(need) => unused.push((path, range, need)),
                 None => used.extend(lines[range].iter().flat_map(|line| words(line))),
             }
@@ -143,6 +150,9 @@ pub fn pruned<'a>(headers: &BTreeMap<&'a str, &str>, vocabulary: &Vocabulary) ->
             Need::Vectors(name) => {
                 used.contains("__TEXELS")
                     || (1..=4).any(|count| all_words.contains(&format!("{name}{count}")))
+            }
+            Need::Math(ref names) => {
+                names.iter().any(|name| used.contains(name) || used.contains(&*format!("{name}f")))
             }
             Need::Parts(ref parts) => parts.iter().any(|part| all_words.contains(part)),
         };

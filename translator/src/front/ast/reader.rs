@@ -189,6 +189,32 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Turns `_Generic` and `__builtin_choose_expr` into parentheses around what they choose.
+    fn settle_choice(&mut self, data: &mut NodeData<'a>, index: u32) {
+        let says = |node: u32, key: &str, texts: &[&str]| {
+            self.nodes[node as usize]
+                .attributes
+                .iter()
+                .any(|it| it.0 == key && texts.contains(&it.1.as_text()))
+        };
+        let chosen = match (data.kind, &data.children[..]) {
+            ("ChooseExpr", &[test, _, second]) if says(test, "value", &["0", "false"]) => Some(second),
+            ("ChooseExpr", &[test, first, _]) if says(test, "value", &["1", "-1", "true"]) => Some(first),
+            ("GenericSelectionExpr", cases) => {
+                (cases.iter().find(|&&case| says(case, "selected", &["true"])))
+                    .and_then(|&case| self.nodes[case as usize].children.last().copied())
+            }
+            _ => None,
+        };
+        let Some(chosen) = chosen else { return };
+        let node = &mut self.nodes[chosen as usize];
+        if node.kind == "OffsetOfExpr" && data.kind == "ChooseExpr" {
+            // The member that the headers' `offsetof` puts beside it.
+            node.children = data.children[2..].to_vec();
+        }
+        (node.parent, data.kind, data.children) = (Some(index), "ParenExpr", vec![chosen]);
+    }
+
     fn node(&mut self, parent: Option<u32>) -> Read<u32> {
         let index = self.nodes.len() as u32;
         self.nodes.push(NodeData::default());
@@ -216,6 +242,7 @@ impl<'a> Reader<'a> {
             }
             Ok(())
         })?;
+        self.settle_choice(&mut data, index);
         data.subtree_end = self.nodes.len() as u32;
         self.nodes[index as usize] = data;
         Ok(index)

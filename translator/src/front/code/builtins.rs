@@ -3,7 +3,7 @@
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::Scope;
-use crate::ir::{Expr, ExprKind, FunctionId, Type};
+use crate::ir::{BinaryOp, Expr, ExprKind, FunctionId, Type};
 use crate::lexer::TokenKind;
 
 impl<'a> Lowering<'a> {
@@ -34,11 +34,39 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Clang's tree names neither the type nor the field, so they are read from the source.
+    /// Clang's tree names neither the type nor the field, so they are read from the source, or else from the
+    /// expression that the headers' macro adds.
     pub(super) fn offset_of(&mut self, node: Node<'a>) -> Outcome<Expr> {
-        let offset =
-            self.written_offset(node).map(|offset| Expr::int(offset.into(), Type::U64, self.at(node)));
-        offset.ok_or_else(|| self.unsupported(node, "`offsetof` inside a macro, or with a subscript,"))
+        let member = node.children().next().filter(|member| member.is_glvalue());
+        let offset = self.written_offset(node).or_else(|| {
+            let place = self.place(member?).ok()?;
+            self.offset_from_null(&place)
+        });
+        let offset = offset.map(|offset| Expr::int(offset.into(), Type::U64, self.at(node)));
+        offset.ok_or_else(|| self.unsupported(node, "this `offsetof`"))
+    }
+
+    /// The address of a place, or the value of a pointer, that starts from null.
+    fn offset_from_null(&mut self, place: &Expr) -> Option<u64> {
+        match &place.kind {
+            _ if place.is_zero() => Some(0),
+            ExprKind::Deref(inner)
+            | ExprKind::Decay(inner)
+            | ExprKind::AddressOf(inner)
+            | ExprKind::Cast(inner) => self.offset_from_null(inner),
+            ExprKind::Field(object, index) => {
+                let Type::Record(record) = object.ty else { return None };
+                Some(self.offset_from_null(object)? + self.layout(record).ok()?.offsets.get(*index)?)
+            }
+            ExprKind::Index(array, index) | ExprKind::Binary(BinaryOp::Add, array, index) => {
+                let is_step = matches!(place.kind, ExprKind::Binary(..));
+                let element = if is_step { &place.ty.as_pointer()?.pointee } else { &place.ty };
+                let (index, size) =
+                    (u64::try_from(self.integer(index)?).ok()?, self.layout_of(element).ok()?.0);
+                self.offset_from_null(array)?.checked_add(index.checked_mul(size)?)
+            }
+            _ => None,
+        }
     }
 
     fn written_offset(&mut self, node: Node<'a>) -> Option<u64> {
