@@ -78,6 +78,20 @@ static void sequences() {
     print(least);
 }
 
+// Both parameters are the same type in every use, which a port cannot count on.
+template <class From, class To> static void duplicate(To *&target, const From *source, int count) {
+    target = new To[count];
+    memcpy(target, source, sizeof(To) * count);
+}
+
+static void copies() {
+    short shorts[2] = {1, 2}, *more_shorts;
+    float floats[2] = {3, 4}, *more_floats;
+    duplicate(more_shorts, shorts, 2);
+    duplicate(more_floats, floats, 2);
+    cout << more_shorts[1] << more_floats[1] << '\n';
+}
+
 static void values() {
     map<type_index, pair<int, int>> table;
     table.emplace(piecewise_construct, forward_as_tuple(typeid(int)), forward_as_tuple(2, 3));
@@ -95,6 +109,7 @@ static void values() {
 }
 
 void on_the_host() {
+    copies();
     files();
     times();
     sequences();

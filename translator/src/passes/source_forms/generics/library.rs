@@ -266,7 +266,11 @@ impl Typing<'_, '_> {
         let fallback = fallback.map(|ty| self.merger.element_of(&ty));
         let element = elements.iter().chain(&fallback).find(|ty| self.merger.is_generic(ty)).cloned();
         let concrete = element.as_ref().map(|element| self.concrete(element));
-        if elements.iter().any(|other| Some(other) == concrete.as_ref()) {
+        // Two sides that are of one type only in this instance.
+        if elements
+            .iter()
+            .any(|other| Some(other) != element.as_ref() && Some(self.concrete(other)) == concrete)
+        {
             return None;
         }
         let mut function = self.merger.program[id].clone();
