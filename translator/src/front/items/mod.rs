@@ -67,7 +67,10 @@ impl<'a> Lowering<'a> {
         let is_unnamed_tag = node.name().is_empty() && (node.is_record() || node.is("EnumDecl"));
         let names_it = |typedef: &Node<'a>| {
             let written = typedef.child(0).filter(|_| typedef.is_typedef());
-            written.and_then(|ty| ty.target("ownedTagDecl")) == Some(node)
+            // The first is clang 22's form.
+            let owned =
+                written.and_then(|ty| ty.target(if ty.flag("isTagOwned") { "decl" } else { "ownedTagDecl" }));
+            owned == Some(node)
         };
         let typedef =
             node.parent().filter(|_| is_unnamed_tag).and_then(|parent| parent.children().find(names_it));
