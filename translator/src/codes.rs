@@ -35,7 +35,7 @@ codes! {
         "report it with this input; --partial may port the rest"
     E501 CONFLICT "merge conflict" ["merge conflict"]
         "keep the lines that you want, and delete the markers"
-    E502 OUT_OF_DATE "port out of date" ["drifted from its source"]
+    E502 OUT_OF_DATE "port out of date" ["drifted from its source", "no port here to check"]
         "run the same command without --check; --diff shows what it would do"
     E503 OUTPUT_FOLDER "unusable output folder" ["--out", "output folder", "cannot write the port"]
         "give --out a new or empty folder, or an earlier port"

@@ -100,8 +100,7 @@ fn report_drift(out: &Path, plan: &Plan) -> ExitCode {
         say(&format!("{} is up to date.\n", out.display()));
         return ExitCode::SUCCESS;
     } else if !out.exists() {
-        let absent =
-            Diagnostic::about(out, "there is no port here to check; translate without --check first");
+        let absent = Diagnostic::about(out, "there is no port here to check");
         return fail(&[absent], "nothing was written");
     }
     let drifted = |path: &PathBuf| {
