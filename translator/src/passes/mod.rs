@@ -3,6 +3,7 @@
 //! Each rewrite keeps the program's meaning and removes one thing that Rust lacks, so that the
 //! printer has only spelling left to decide.
 
+mod changes;
 mod device_destructors;
 pub mod devices;
 pub mod effects;
@@ -19,6 +20,7 @@ mod lockstep;
 pub mod objects;
 pub mod ownership;
 mod partial_objects;
+mod parts;
 pub mod placement;
 mod returned_references;
 mod sequence;
@@ -70,6 +72,7 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     let mut diagnostics = identity::run(program);
     unions::run(program);
     returned_references::run(program);
+    parts::write_out_accessors(program);
     tidy::run(program);
     let effects = effects::Effects::of(program);
     sequence::run(program, &effects);
@@ -78,6 +81,7 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     statics::run(program, &mut forms);
     late_declarations::run(program);
     ownership::run(program, &mut forms, errors);
+    parts::replace_references(program);
     source_forms::shape_classes(program);
     shape::simplify(program);
     let devices = devices::Devices::of(program);

@@ -88,7 +88,10 @@ pub fn remove_functions(program: &mut Program, was_referenced: &[bool]) {
         });
     }
     let unreached = program.functions.iter_mut().zip(is_reached).filter(|(_, is_reached)| !is_reached);
-    for (function, _) in unreached.filter(|(function, _)| function.body.is_some()) {
-        (function.body, function.declaration.mapping) = (None, Some(texts::UNREACHABLE.into()));
-    }
+    unreached.filter(|(function, _)| function.body.is_some()).for_each(|(function, _)| remove(function));
+}
+
+/// Leaves a function that nothing names out of the port.
+pub fn remove(function: &mut Function) {
+    (function.body, function.declaration.mapping) = (None, Some(texts::UNREACHABLE.into()));
 }

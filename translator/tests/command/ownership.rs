@@ -25,6 +25,26 @@ fn global_variables() {
 }
 
 #[test]
+fn parts_of_objects() {
+    insta::assert_snapshot!(port_of(&program("language/parts_of_objects/main.cu")));
+}
+
+#[test]
+fn algorithms_on_slices() {
+    insta::assert_snapshot!(port_of(&program("language/algorithms_on_slices/main.cu")));
+}
+
+#[test]
+fn a_try_keeps_only_what_can_throw_from_being_a_vec() {
+    let port = port_of(
+        "#include <cstdlib>\n#include <new>\nint main(int n, char **) {\n\
+         int *a = (int *)malloc(n * sizeof(int)), *b = new int[n], *c = (int *)malloc(n * sizeof(int));\n\
+         try { free(c); } catch (std::bad_alloc &) {}\nreturn a[0] + b[0];\n}",
+    );
+    assert!(port.contains("let a = vec![") && port.matches("vec![").count() == 1, "{port}");
+}
+
+#[test]
 fn owners() {
     insta::assert_snapshot!(port_of(&program("language/owners/main.cu")));
 }

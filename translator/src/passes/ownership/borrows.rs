@@ -2,11 +2,12 @@
 //!
 //! Rust takes the `&mut` for `v[v[0]] = x` before it looks at the index.
 
+use super::heap::LENGTH;
 use crate::ir::forms::mapped_call;
 use crate::ir::query::*;
 use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::placement::{Holding, Placement};
+use crate::passes::placement::{Demand, Holding, Placement, is_field_path};
 
 pub fn run(program: &mut Program, placement: &mut Placement, id: FunctionId, body: &mut Block) {
     Borrows { program, placement, id }.list(&mut body.statements);
@@ -35,9 +36,83 @@ fn indexes(place: &mut Expr) -> Vec<&mut Expr> {
 }
 
 impl Borrows<'_> {
+    fn bind(&mut self, name: &str, operand: &mut Expr) -> Stmt {
+        let (local, variable) =
+            add_local(&mut self.program[self.id].locals, name, operand.ty.clone(), operand.at);
+        self.placement.hold(self.id, local, Holding::Plain);
+        Stmt::new(StmtKind::Let(local, Some(std::mem::replace(operand, variable))), operand.at)
+    }
+
+    /// The statements that copy the arguments which lie in the same array as one that a call changes.
+    fn copy_neighbours(&mut self, call: &mut Expr, changed: &[LocalId]) -> Vec<Stmt> {
+        let ExprKind::Call(callee, arguments) = &mut call.kind else { return Vec::new() };
+        let is_changed = |placement: &Placement, id, it: &Expr| {
+            it.ty.as_pointer().is_some()
+                && placement.owner(id, &referent(it)).is_some_and(|it| changed.contains(&it))
+        };
+        let is_indexed = |it: &Expr| {
+            is_changed(self.placement, self.id, it) && !is_field_path(self.placement, self.id, &referent(it))
+        };
+        let mut copies = Vec::new();
+        if self.program[*callee].body.is_none() || !arguments.iter().any(is_indexed) {
+            return copies;
+        }
+        for (position, argument) in arguments.iter_mut().enumerate() {
+            if self.placement.demand(self.program, *callee, position) == Demand::Referent
+                && is_changed(self.placement, self.id, argument)
+            {
+                let mut value = referent(argument);
+                copies.push(self.bind("value", &mut value));
+                *argument = value.address(false).cast(&argument.ty);
+            }
+        }
+        copies
+    }
+
+    /// The statements that compute the arguments which are lengths of a `Vec` that a call changes.
+    fn compute_counts(&mut self, call: &mut Expr, changed: &[LocalId]) -> Vec<Stmt> {
+        let ExprKind::Call(callee, arguments) = &mut call.kind else { return Vec::new() };
+        let mut counts = Vec::new();
+        let Function { declaration, .. } = &self.program[*callee];
+        // A form with `$len` takes the length before it borrows.
+        if declaration
+            .mapping
+            .as_ref()
+            .is_some_and(|it| !mapping::has(it, &["to"]) || mapping::has(it, &["len"]))
+        {
+            return counts;
+        }
+        for argument in arguments.iter_mut().filter(|it| matches!(it.ty, Type::Int(_))) {
+            let is_length = |part: &Expr| {
+                matches!(mapped_call(self.program, part), Some((LENGTH, [vector]))
+                    if self.placement.vector(self.id, vector).is_some_and(|it| changed.contains(&it)))
+            };
+            let acts = |part: &Expr| match part.kind {
+                ExprKind::Call(..) => !is_length(part),
+                ref kind => {
+                    matches!(kind, ExprKind::Assign(..) | ExprKind::Update(_) | ExprKind::CallPointer(..))
+                }
+            };
+            if any_expr(argument, is_length) && !any_expr(argument, acts) {
+                counts.push(self.bind("count", argument));
+            }
+        }
+        counts
+    }
+
     /// The statements that compute the operands of one operation which are in its way.
     fn clear(&mut self, expr: &mut Expr) -> Vec<Stmt> {
-        let mut changed = self.placement.changed_by(self.program, self.id, expr);
+        let changed = self.placement.changed_by(self.program, self.id, expr);
+        if changed.is_empty() {
+            return Vec::new();
+        }
+        let mut statements = self.copy_neighbours(expr, &changed);
+        statements.extend(self.compute_counts(expr, &changed));
+        statements.extend(self.compute_indexes(expr, changed));
+        statements
+    }
+
+    fn compute_indexes(&mut self, expr: &mut Expr, mut changed: Vec<LocalId>) -> Vec<Stmt> {
         // These borrow their receiver only after the arguments.
         let is_late = |template: &str| {
             [".push(", ".resize(", ".reserve("].iter().any(|method| template.contains(method))
@@ -75,13 +150,7 @@ impl Borrows<'_> {
             .into_iter()
             .map(|it| ("value", it))
             .chain(operands.into_iter().map(|it| (if borrows_first { "argument" } else { "index" }, it)));
-        let bind = |(name, operand): (&str, &mut Expr)| {
-            let (local, variable) =
-                add_local(&mut self.program[self.id].locals, name, operand.ty.clone(), operand.at);
-            self.placement.hold(self.id, local, Holding::Plain);
-            Stmt::new(StmtKind::Let(local, Some(std::mem::replace(operand, variable))), operand.at)
-        };
-        named.map(bind).collect()
+        named.map(|(name, operand)| self.bind(name, operand)).collect()
     }
 }
 

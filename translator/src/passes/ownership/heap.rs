@@ -238,3 +238,26 @@ pub fn allocated_variables(program: &Program, function: &Function) -> BTreeSet<L
         .retain(|it| !(function.parameters.contains(it) || can_be_null.contains(it) && tested.contains(it)));
     allocated
 }
+
+/// Removes the variables whose allocation can throw, as all but `malloc`'s can, and those that a `try` names.
+pub fn remove_throwing(program: &Program, function: &Function, variables: &mut BTreeSet<LocalId>) {
+    let Some(body) = &function.body else { return };
+    variables.retain(|&it| function[it].ty.as_pointer().is_some());
+    let is_new = |value: &Expr| {
+        matches!(library_call(program, without_pointer_casts(value)), Some(("__cuport_new", _)))
+    };
+    EachExpr(|expr| match &expr.kind {
+        ExprKind::Assign(place, value) if is_new(value) => {
+            _ = as_local(place).map(|it| variables.remove(&it))
+        }
+        _ => {}
+    })
+    .list(&body.statements);
+    EachStmt(|stmt| match &stmt.kind {
+        StmtKind::Let(local, Some(value)) if is_new(value) => _ = variables.remove(local),
+        // Its block is a closure, which would take a `Vec` that it frees.
+        StmtKind::Try(..) => EachExpr(|expr| _ = as_local(expr).map(|it| variables.remove(&it))).stmt(stmt),
+        _ => {}
+    })
+    .list(&body.statements);
+}

@@ -4,10 +4,12 @@
 //! standard forms: `placement` then decides which pointers can be `Vec`s and slices, and [`finish`]
 //! writes those.
 
+mod algorithms;
 mod annotations;
 mod arguments;
 mod borrows;
 mod calls;
+mod constructions;
 mod copies;
 mod drops;
 pub mod heap;
@@ -19,17 +21,20 @@ mod owners;
 mod range_loops;
 mod sizes;
 mod standard_forms;
+mod swaps;
 mod typed;
 mod vector_members;
 mod vectors;
 
 use std::collections::HashSet;
 
+pub use algorithms::is_range;
 pub use iteration::{EACH, EACH_MUT, EACH_VALUE};
 pub use out_parameters::RESULTS;
 pub use standard_forms::{COPY, FILL, SORT};
 pub use typed::POINTER;
 
+use super::effects::Effects;
 use super::errors::{Errors, last_error, results};
 use super::placement::Placement;
 use super::unused;
@@ -40,6 +45,7 @@ use sizes::Sizes;
 
 /// Rewrites the host code's calls of CUDA.
 pub fn run(program: &mut Program, forms: &mut Forms, errors: Errors) {
+    algorithms::run(program);
     let uses = typed::Uses::of(program);
     let idleness = idleness::Idleness::of(program);
     let mut bodies = program.functions.iter().flat_map(|function| &function.body);
@@ -49,8 +55,10 @@ pub fn run(program: &mut Program, forms: &mut Forms, errors: Errors) {
         if program[id].space != Space::Host {
             return;
         }
+        constructions::use_receivers(program, &program[id], body, has_try(body));
         range_loops::run(program, forms, id, body);
         vector_members::run(program, forms, body, can_catch);
+        swaps::run(program, id, body);
         let sizes = Sizes::of(program, &program[id], body);
         let read_before = read_variables(body, &sizes);
         standard_forms::run(program, forms, &sizes, body);
@@ -70,6 +78,7 @@ pub fn run(program: &mut Program, forms: &mut Forms, errors: Errors) {
 
 /// Rewrites the allocations, frees and copies of what `placement` has made a `Vec` or a slice.
 pub fn finish(program: &mut Program, forms: &mut Forms, placement: &mut Placement) {
+    let effects = Effects::of(program);
     arguments::run(program, forms, placement);
     each_body(program, |program, id, body| {
         if program[id].space == Space::Kernel {
@@ -79,6 +88,7 @@ pub fn finish(program: &mut Program, forms: &mut Forms, placement: &mut Placemen
         let read_before = read_variables(body, &sizes);
         iteration::run(program, forms, placement, id, body);
         vectors::run(program, forms, placement, id, &sizes, body);
+        constructions::fill_at_once(program, (placement, &effects), id, &sizes, body);
         borrows::run(program, placement, id, body);
         drops::keep_early_ones(program, body);
         unused::remove_variables(body, &read_before);

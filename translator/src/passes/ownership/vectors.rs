@@ -14,6 +14,9 @@ use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::placement::{Demand, Holding, Placement, element_type};
 
+/// How a `vec!` or an array of equal elements ends.
+pub const REPEATED: &str = "$suffixed0; $len1]";
+
 /// Clippy wants an array for a `vec!` of a constant size up to this.
 const LARGEST_SMALL_VECTOR: i128 = 200;
 
@@ -128,7 +131,7 @@ impl Vectors<'_> {
             Some(Contents::Returned(..)) | None => return value.clone(),
         };
         let opening = self.brackets(local, &count, &element);
-        self.form(&format!("{opening}$suffixed0; $len1]"), vec![filler, count], &ty)
+        self.form(&format!("{opening}{REPEATED}"), vec![filler, count], &ty)
     }
 
     /// How the first contents of a variable open: as a `vec!`, or as an array if they are few and stay.

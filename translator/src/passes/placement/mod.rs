@@ -4,12 +4,14 @@
 //! it starts from plain variables and references, and demotes until nothing objects.
 
 mod arrays;
+mod overlap;
 mod scan;
 mod sequences;
 mod signs;
 
 use std::collections::BTreeSet;
 
+pub use overlap::is_field_path;
 pub use sequences::{Elements, element_type, without_const_casts};
 
 use super::devices::Devices;
@@ -120,11 +122,13 @@ impl Placement {
         let holdings = program.functions.iter().zip(&has_fixed_signature).enumerate().map(
             |(index, (function, &is_fixed))| {
                 let on_host = !devices.runs(FunctionId(index));
-                let owned = if on_host && !catches_exhaustion {
-                    heap::allocated_variables(program, function)
-                } else {
-                    BTreeSet::new()
-                };
+                let mut owned = BTreeSet::new();
+                if on_host {
+                    owned = heap::allocated_variables(program, function);
+                }
+                if catches_exhaustion {
+                    heap::remove_throwing(program, function, &mut owned);
+                }
                 first_guess(program, function, is_fixed, on_host.then_some(&is_array[index]), &owned)
             },
         );

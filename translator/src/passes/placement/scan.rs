@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::overlap::{are_apart, is_field_path};
 use super::{Demand, Elements, Holding, Placement, borrowed_place};
 use crate::ir::query::{as_local, referent, root};
 use crate::ir::walk::{Visit, any_expr, walk_expr, walk_stmt};
@@ -157,6 +158,7 @@ impl Scan<'_> {
         }
         let mut loans = Vec::new();
         let mut others = Vec::new();
+        let mut places = Vec::new();
         for (position, argument) in arguments.iter().enumerate() {
             let demand = self.placement.demand(self.program, callee, position);
             let is_mutable = matches!(demand, Demand::Borrow | Demand::ElementsMut);
@@ -183,7 +185,9 @@ impl Scan<'_> {
                     if demand == Demand::Referent && is_value {
                         continue;
                     }
-                    self.placement.owner(self.id, &place)
+                    let owner = self.placement.owner(self.id, &place);
+                    places.push((argument, demand, place));
+                    owner
                 }
             };
             others.push(argument);
@@ -191,12 +195,40 @@ impl Scan<'_> {
         }
         // The printer evaluates other values first, but two references to one variable may alias.
         for Loan { owner, argument, .. } in loans.into_iter().filter(|loan| loan.is_mutable) {
-            let is_other = |other: &Expr| !std::ptr::eq(other, argument);
+            let place_of = |wanted: &Expr| places.iter().find(|it| std::ptr::eq(it.0, wanted));
+            let is_other = |other: &Expr| match (place_of(argument), place_of(other)) {
+                _ if std::ptr::eq(other, argument) => false,
+                (Some((_, _, lent)), Some((_, demand, place))) => {
+                    !self.can_accompany(owner, lent, (*demand, place), arguments)
+                }
+                _ => true,
+            };
             let names_owner = |other: &Expr| any_expr(other, |part| as_local(part) == Some(owner));
             if others.iter().any(|other| is_other(other) && names_owner(other)) {
                 self.demote(owner);
             }
         }
+    }
+
+    /// Whether a call that changes one part of a variable can be given another, as in `ball.place += ball.speed`.
+    fn can_accompany(
+        &self,
+        owner: LocalId,
+        lent: &Expr,
+        (demand, place): (Demand, &Expr),
+        arguments: &[Expr],
+    ) -> bool {
+        let acts = |part: &Expr| match part.kind {
+            ExprKind::Call(callee, _) => !self.placement.is_vector_data[callee.0],
+            ref kind => matches!(kind, ExprKind::Assign(..) | ExprKind::Update(_) | ExprKind::Sequence(..)),
+        };
+        let may_change = |it: &Expr| any_expr(it, |part| as_local(part) == Some(owner)) && any_expr(it, acts);
+        // With an index, `borrows` copies the value first.
+        let is_copied_first = demand == Demand::Referent && !self.on_device;
+        self.placement.owner(self.id, place) == Some(owner)
+            && are_apart(self.program, lent, place)
+            && !arguments.iter().any(may_change)
+            && (is_copied_first || [lent, place].iter().all(|it| is_field_path(self.placement, self.id, it)))
     }
 
     /// Visits a value that is wanted as a `Vec`. False if it cannot be one.

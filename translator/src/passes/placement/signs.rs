@@ -4,6 +4,7 @@ use crate::ir::constant;
 use crate::ir::query::{as_local, without_pointer_casts};
 use crate::ir::walk::{EachExpr, EachStmt, Visit};
 use crate::ir::*;
+use crate::passes::ownership::is_range;
 
 /// For each local, whether the function may reach an element before the one that it points to.
 pub fn goes_back(program: &Program, function: &Function) -> Vec<bool> {
@@ -17,6 +18,7 @@ pub fn goes_back(program: &Program, function: &Function) -> Vec<bool> {
     EachExpr(|expr| {
         if let ExprKind::Index(base, index) | ExprKind::Binary(BinaryOp::Add, base, index) = &expr.kind
             && let Some(pointer) = as_local(without_pointer_casts(base))
+            && !is_range(program, function, pointer)
         {
             goes_back[pointer.0] |= !cannot_be_negative(program, index, &is_natural);
         }

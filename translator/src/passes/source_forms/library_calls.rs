@@ -110,6 +110,11 @@ impl Calls<'_> {
         };
         let is_same = |a: &Expr, b: &Expr| is_plain && is_steady(a) && text_of_expr(a) == text_of_expr(b);
         match (&first.kind, &last.kind) {
+            // `ownership` has counted them already.
+            (_, ExprKind::Cast(count)) if matches!(count.ty, Type::Int(_)) && last.ty == Type::I64 => {
+                is_plain.then(|| (**count).clone())
+            }
+            _ if matches!(last.ty, Type::Int(_)) => is_plain.then(|| last.clone()),
             (_, ExprKind::Binary(BinaryOp::Add, base, count)) if is_same(first, base) => {
                 Some((**count).clone())
             }

@@ -3,6 +3,8 @@
 //! `const float *row = a + i * n; row[j]` becomes `row = i * n; a[row + j]`. The array is then named
 //! by one variable alone, which can be a slice.
 
+mod rewriter;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{heap, vector_members};
@@ -10,11 +12,18 @@ use crate::ir::forms::Forms;
 use crate::ir::query::*;
 use crate::ir::walk::*;
 use crate::ir::*;
+use crate::passes::changes::Changes;
 use crate::passes::placement::without_const_casts;
+use rewriter::{Rewriter, number};
 
 pub fn run(program: &mut Program, forms: &mut Forms, id: FunctionId, body: &mut Block) {
     let mut roots = derived_pointers(program, &program[id], body);
-    if roots.is_empty() {
+    let mut has_offsets = false;
+    EachExpr(|expr| {
+        has_offsets |= relates_one_array(program, expr) || indexed_start(program, expr).is_some()
+    })
+    .list(&body.statements);
+    if roots.is_empty() && !has_offsets {
         return;
     }
     let mut survey = Survey {
@@ -29,8 +38,7 @@ pub fn run(program: &mut Program, forms: &mut Forms, id: FunctionId, body: &mut 
     survey.list(&body.statements);
     let Survey { spoiled, firsts, arrays, .. } = survey;
     roots.retain(|_, root| !spoiled.contains(root) && firsts.contains_key(root) && arrays.contains(root));
-    let (mut indexes, mut changes) = (HashMap::new(), Changes::default());
-    changes.list(&body.statements);
+    let (mut indexes, mut changes) = (HashMap::new(), Changes::of(body));
     for (&pointer, &root) in &roots {
         let Local { name, kind, .. } = program[id][pointer].clone();
         let at = program[id].declaration.at;
@@ -45,10 +53,6 @@ pub fn run(program: &mut Program, forms: &mut Forms, id: FunctionId, body: &mut 
         indexes.insert(pointer, variable);
     }
     Rewriter { program, forms, roots, firsts, indexes, changes }.list(&mut body.statements);
-}
-
-fn number(value: i128, at: Location) -> Expr {
-    Expr::int(value, Type::I64, at)
 }
 
 /// Whether a pointer is one to a vector, rather than to its elements.
@@ -78,6 +82,23 @@ fn origin<'a>(program: &Program, pointer: &'a Expr) -> Option<(&'a Expr, LocalId
         }
         _ => None,
     }
+}
+
+/// Whether an expression subtracts or compares two offsets from one variable.
+fn relates_one_array(program: &Program, expr: &Expr) -> bool {
+    let ExprKind::Binary(_, left, right) = &expr.kind else { return false };
+    let variable = |pointer: &Expr| pointer.ty.as_pointer().and(origin(program, pointer)).map(|it| it.1);
+    variable(left).is_some()
+        && variable(left) == variable(right)
+        && !any_expr(expr, |part| matches!(part.kind, ExprKind::Sequence(..)))
+}
+
+/// The `a` of `(a + i)[j]`.
+fn indexed_start<'a>(program: &Program, element: &'a Expr) -> Option<&'a Expr> {
+    let ExprKind::Index(base, _) = &element.kind else { return None };
+    let is_const = |pointer: &Expr| pointer.ty.as_pointer().is_some_and(|it| it.is_const);
+    let is_moved = matches!(without_const_casts(base).kind, ExprKind::Binary(..) | ExprKind::AddressOf(_));
+    origin(program, base).map(|it| it.0).filter(|start| is_moved && (is_const(base) || !is_const(start)))
 }
 
 /// For each pointer that is only given offsets from one variable, that variable. A parameter that is
@@ -244,186 +265,5 @@ impl Visit for Survey<'_> {
             }
             _ => walk_expr(self, expr),
         }
-    }
-}
-
-struct Rewriter<'a> {
-    program: &'a mut Program,
-    forms: &'a mut Forms,
-    roots: BTreeMap<LocalId, LocalId>,
-    firsts: HashMap<LocalId, Expr>,
-    /// What stands for each pointer: its index variable, or the value that never changes.
-    indexes: HashMap<LocalId, Expr>,
-    changes: Changes,
-}
-
-/// The variables that may change after their declaration.
-#[derive(Default)]
-struct Changes {
-    ever: HashSet<LocalId>,
-    /// Without the counters that only their own loop's step changes, after the body's variables are gone.
-    within_scope: HashSet<LocalId>,
-}
-
-impl Visit for Changes {
-    fn stmt(&mut self, stmt: &Stmt) {
-        match &stmt.kind {
-            StmtKind::Loop(repeat)
-                if let [Stmt { kind: StmtKind::Let(counter, _), .. }] = repeat.setup[..]
-                    && let Some(Expr { kind: ExprKind::Update(step), .. }) = &repeat.step
-                    && as_local(&step.place) == Some(counter) =>
-            {
-                self.ever.insert(counter);
-                self.list(&repeat.setup);
-                repeat.condition.iter().chain([&step.value]).for_each(|part| self.expr(part));
-                self.list(&repeat.body.statements);
-            }
-            _ => walk_stmt(self, stmt),
-        }
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        let place =
-            if let ExprKind::AddressOf(place) = &expr.kind { Some(&**place) } else { assigned_place(expr) };
-        self.ever.extend(place.and_then(as_local));
-        self.within_scope.extend(place.and_then(as_local));
-        walk_expr(self, expr);
-    }
-}
-
-impl Rewriter<'_> {
-    /// The root of a pointer expression that names a derived pointer.
-    fn derived(&self, pointer: &Expr) -> Option<LocalId> {
-        pointer.ty.as_pointer()?;
-        self.roots.get(&origin(self.program, pointer)?.1).copied()
-    }
-
-    fn combined(&mut self, op: BinaryOp, base: &Expr, offset: &Expr) -> Expr {
-        let (base, mut offset) = (self.offset(base), offset.clone());
-        self.expr(&mut offset);
-        match (&base.kind, &offset.kind, op) {
-            (ExprKind::Int(0, _), _, BinaryOp::Add) => offset,
-            (_, ExprKind::Int(0, _), _) => base,
-            (_, ExprKind::Int(back @ ..0, _), BinaryOp::Add) => {
-                wide(BinaryOp::Sub, base, number(-back, offset.at), Type::I64)
-            }
-            _ => wide(op, base, offset, Type::I64),
-        }
-    }
-
-    /// The index of the element that a pointer names.
-    fn offset(&mut self, pointer: &Expr) -> Expr {
-        match &without_const_casts(pointer).kind {
-            ExprKind::Local(local) if let Some(index) = self.indexes.get(local) => {
-                Expr { at: pointer.at, ..index.clone() }
-            }
-            ExprKind::Binary(op, base, offset) => self.combined(*op, base, offset),
-            ExprKind::AddressOf(place) if let ExprKind::Index(base, offset) = &place.kind => {
-                self.combined(BinaryOp::Add, base, offset)
-            }
-            ExprKind::Sequence(statements, value) => {
-                let mut statements = statements.clone();
-                self.list(&mut statements);
-                Expr::sequence(statements, self.offset(value))
-            }
-            ExprKind::Call(callee, this) if self.program[*callee].declaration.name.ends_with("end") => {
-                vector_members::size(self.program, self.forms, this[0].clone())
-            }
-            _ => number(0, pointer.at),
-        }
-    }
-
-    fn element(&mut self, root: LocalId, index: Expr, ty: Type) -> Expr {
-        let base = match self.firsts[&root].clone() {
-            Expr { kind: ExprKind::Call(_, this), ty, .. } => {
-                vector_members::data(self.program, self.forms, this[0].clone(), ty)
-            }
-            first => first,
-        };
-        let at = index.at;
-        Expr::new(ExprKind::Index(Box::new(base), Box::new(index)), ty, at)
-    }
-}
-
-fn wide(op: BinaryOp, left: Expr, right: Expr, ty: Type) -> Expr {
-    let at = left.at;
-    Expr::new(ExprKind::Binary(op, Box::new(to_index(left)), Box::new(to_index(right))), ty, at)
-}
-
-fn to_index(value: Expr) -> Expr {
-    match value.kind {
-        ExprKind::Int(literal, _) => number(Type::I64.wrap(literal), value.at),
-        _ => value.cast(&Type::I64),
-    }
-}
-
-impl VisitMut for Rewriter<'_> {
-    fn list(&mut self, list: &mut Vec<Stmt>) {
-        for mut stmt in std::mem::take(list) {
-            let declared =
-                if let StmtKind::Let(pointer, value) = &stmt.kind { Some((*pointer, value)) } else { None };
-            let Some((index, (pointer, value))) =
-                declared.and_then(|it| Some((as_local(self.indexes.get(&it.0)?)?, it)))
-            else {
-                self.stmt(&mut stmt);
-                list.push(stmt);
-                continue;
-            };
-            let is_settled = |changes: &Changes, offset: &Expr| match offset.kind {
-                ExprKind::Local(variable) => !changes.within_scope.contains(&variable),
-                ref kind => matches!(kind, ExprKind::Int(..)),
-            };
-            match value.as_ref().map(|value| self.offset(value)) {
-                Some(offset)
-                    if !self.changes.ever.contains(&pointer) && is_settled(&self.changes, &offset) =>
-                {
-                    self.indexes.insert(pointer, offset);
-                    splice(list, stmt.comments, Vec::new(), stmt.at);
-                }
-                offset => list.push(Stmt { kind: StmtKind::Let(index, offset.map(to_index)), ..stmt }),
-            }
-        }
-    }
-
-    fn expr(&mut self, expr: &mut Expr) {
-        let (ty, is_volatile) = (expr.ty.clone(), expr.is_volatile);
-        let index_of =
-            |this: &Self, place: &Expr| as_local(place).and_then(|it| this.indexes.get(&it)).cloned();
-        *expr = match &expr.kind {
-            ExprKind::Deref(pointer) if let Some(root) = self.derived(pointer) => {
-                let index = self.offset(pointer);
-                Expr { is_volatile, ..self.element(root, index, ty) }
-            }
-            ExprKind::Index(base, offset) if let Some(root) = self.derived(base) => {
-                let index = self.combined(BinaryOp::Add, base, offset);
-                Expr { is_volatile, ..self.element(root, index, ty) }
-            }
-            ExprKind::Assign(place, value) if let Some(index) = index_of(self, place) => {
-                let value = to_index(self.offset(value));
-                Expr::new(ExprKind::Assign(Box::new(index), Box::new(value)), Type::I64, expr.at)
-            }
-            ExprKind::Update(update) if let Some(place) = index_of(self, &update.place) => {
-                let mut value = update.value.clone();
-                self.expr(&mut value);
-                let update =
-                    Update { place, value: to_index(value), computed_in: Type::I64, ..(**update).clone() };
-                Expr::new(ExprKind::Update(Box::new(update)), Type::I64, expr.at)
-            }
-            ExprKind::Binary(op, left, right)
-                if right.ty.as_pointer().is_some()
-                    && self.derived(left).or(self.derived(right)).is_some() =>
-            {
-                let (left, right) = (self.offset(left), self.offset(right));
-                match (op, &right.kind) {
-                    (BinaryOp::Sub, ExprKind::Int(0, _)) => to_index(left),
-                    _ => wide(*op, left, right, ty),
-                }
-            }
-            _ if let Some(root) = self.derived(expr) => {
-                let (index, element) = (self.offset(expr), referent(expr).ty);
-                self.element(root, index, element).address(false).cast(&ty)
-            }
-            _ => return walk_expr_mut(self, expr),
-        };
     }
 }
