@@ -72,6 +72,8 @@ struct Gate {
 #[derive(Default)]
 pub(super) struct Order {
     count: u64,
+    /// The count when the host had last waited for everything.
+    forgotten: u64,
     pub host: Clock,
     /// What the host may know to be over without having waited, because work has signalled it.
     pub signalled: Clock,
@@ -136,7 +138,7 @@ impl Order {
     /// A program that ignores the answer would be ordered by such luck. One that polls asks again.
     pub fn is_first_early_query(&mut self, work: &Clock) -> bool {
         self.asked.join(&self.host);
-        let is_new = work.0.iter().any(|(&lane, &number)| self.asked.get(lane) < number);
+        let is_new = work.0.iter().any(|(&lane, &number)| self.asked.get(lane).max(self.forgotten) < number);
         self.asked.join(work);
         is_new
     }
@@ -181,7 +183,7 @@ impl Order {
         };
         let is_quiet = self.lanes.iter().all(is_over);
         if is_quiet {
-            *self = Order { count: self.count, ..Order::default() };
+            *self = Order { count: self.count, forgotten: self.count, ..Order::default() };
         }
         is_quiet
     }

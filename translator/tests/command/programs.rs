@@ -59,15 +59,23 @@ fn check(program: &Path, package: &str) -> Result<(), String> {
     if has_nvrtc() {
         command.env("CUPORT_COMPILE_KERNELS", "1");
     }
-    let output = run("running", &mut command)?;
+    compare(program, &run("running", &mut command)?)?;
 
+    if package.starts_with("basic-") || package.starts_with("streams-") {
+        command.env("CUPORT_CHECK", "1").env("CUPORT_DEVICE", "cpu").env_remove("CUPORT_COMPILE_KERNELS");
+        compare(program, &run("running with CUPORT_CHECK", &mut command)?)?;
+    }
+    Ok(())
+}
+
+fn compare(program: &Path, output: &Output) -> Result<(), String> {
     let expected =
         std::fs::read(program.join("expected.txt")).map_err(|error| format!("expected.txt: {error}"))?;
     if output.stdout == expected {
         return Ok(());
     }
     let (printed, expected) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&expected));
-    Err(format!("printed\n{printed}\ninstead of\n{expected}\nwith this on stderr\n{}", stderr(&output)))
+    Err(format!("printed\n{printed}\ninstead of\n{expected}\nwith this on stderr\n{}", stderr(output)))
 }
 
 fn run(stage: &str, command: &mut Command) -> Result<Output, String> {
