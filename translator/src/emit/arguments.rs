@@ -52,6 +52,19 @@ impl Body<'_> {
     }
 }
 
+/// The template and values for a vote that is given a `bool`, which C makes an `int` and the template a
+/// `bool` again.
+pub fn with_truth(template: &str, values: &[Expr]) -> Option<(String, Vec<Expr>)> {
+    let (last, others) = values.split_last().filter(|_| !template.contains("this"))?;
+    let ExprKind::Cast(truth) = &last.kind else { return None };
+    let test = format!("${} != 0)", others.len());
+    let are_numbers = others.iter().all(|value| matches!(value.ty, Type::Int(_)));
+    (truth.ty == Type::Bool && are_numbers && template.contains(&test)).then(|| {
+        let values = others.iter().chain([&**truth]).cloned().collect();
+        (template.replace(&test, &format!("$typed{})", others.len())), values)
+    })
+}
+
 /// Whether the Rust side of a mapping fixes the type of a number that it is given.
 pub fn fixes_type(program: &Program, function: &Function, values: &[Expr], position: usize) -> bool {
     let (Declaration { scope, template_arguments, mapping, .. }, Some(value)) =

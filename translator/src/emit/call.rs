@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::arguments::fixes_type;
+use super::arguments::{fixes_type, with_truth};
 use super::code::{Code, ident};
 use super::function::Body;
 use super::literal::{self, Context};
@@ -49,6 +49,17 @@ impl Body<'_> {
     }
 
     pub fn call(&self, callee: FunctionId, values: &[Expr], context: Context) -> Code {
+        let (earlier, code) = self.call_in_steps(callee, values, context);
+        if earlier.is_empty() { code } else { Code::loose(quote!({ #earlier #code })) }
+    }
+
+    /// The statements that must come before a call, and the call.
+    pub fn call_in_steps(
+        &self,
+        callee: FunctionId,
+        values: &[Expr],
+        context: Context,
+    ) -> (TokenStream, Code) {
         let function = &self.module.program[callee];
         let (program, placement) = (self.module.program, &self.module.analysis.placement);
         let changed =
@@ -65,8 +76,7 @@ impl Body<'_> {
             Some(template) => self.mapped_call(template, &mut arguments, context),
             None => self.operator_call(callee, values).unwrap_or_else(|| self.ported_call(&mut arguments)),
         };
-        let earlier = arguments.earlier;
-        if earlier.is_empty() { code } else { Code::loose(quote!({ #(#earlier)* #code })) }
+        (arguments.earlier.into_iter().collect(), code)
     }
 
     /// The opposite of a call whose template compares a number with zero.
@@ -104,7 +114,11 @@ impl Body<'_> {
         if !(names(&arguments.borrowed) || names(&arguments.shared) && any_expr(value, can_change)) {
             return print(context);
         }
-        let name = ident(&self.names.unused(&format!("argument{}", arguments.earlier.len() + 1)));
+        let stem = match arguments.earlier.len() {
+            0 if self.length_as_usize(value).is_some() => "count".to_owned(),
+            earlier => format!("argument{}", earlier + 1),
+        };
+        let name = ident(&self.names.unused(&stem));
         let value = print(Context::Open);
         arguments.earlier.push(quote!(let #name = #value;));
         Code::postfix(quote!(#name))
@@ -184,6 +198,12 @@ impl Body<'_> {
         if let (true, Some(this)) = (text.is_empty(), arguments.values.first()) {
             let this = self.pointer(this, &PointerType { pointee: referent(this).ty, is_const: false });
             return Code::postfix(quote!(Object::destroy(#this)));
+        }
+        if let Some((text, values)) = with_truth(text, arguments.values) {
+            let (borrowed, shared, earlier) = Default::default();
+            let mut arguments =
+                Arguments { callee: arguments.callee, values: &values, borrowed, shared, earlier };
+            return self.mapped_call(&text, &mut arguments, context);
         }
         let Some(template) = Template::parse(text) else {
             return self.refused(function.declaration.at, "this mapping is not valid Rust");

@@ -42,6 +42,8 @@ pub enum Jump {
 pub enum Action {
     Break,
     Continue,
+    /// Leaves the closure of a `try` block.
+    Return,
     /// Takes the loop's step, then repeats it.
     Step(TokenStream),
     /// Sets the variable that says where to go on, then repeats the loop.
@@ -98,6 +100,7 @@ impl Body<'_> {
         match action {
             Action::Break => quote!(break #label;),
             Action::Continue => quote!(continue #label;),
+            Action::Return => quote!(return;),
             Action::Step(step) => quote!(#step continue #label;),
             Action::Dispatch(variable, entry) => {
                 let entry = literal::count(*entry as u64);

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Module;
+use super::function::Body;
 use crate::ir::query::needs_destroy;
 use crate::ir::*;
 use crate::passes::errors::Ending;
@@ -24,8 +25,8 @@ impl Module<'_> {
             if let (true, Some(Expr { kind: ExprKind::Call(function, _), .. })) =
                 (needs_startup_initializer(global), &global.initializer)
             {
-                let (name, function) = (self.refer(name), self.function_path(*function));
-                setup.extend(quote!(#name.set(#function());));
+                let (name, value) = (self.refer(name), self.first_value(*function));
+                setup.extend(quote!(#name.set(#value);));
             }
             // A static local is destroyed only if it was reached, which its own function sees to.
             if needs_destroy(self.program, &global.ty) && global.initializer.is_some() {
@@ -34,6 +35,20 @@ impl Module<'_> {
             }
         }
         setup
+    }
+
+    /// A call of the function that computes a global's first value, or its one expression.
+    fn first_value(&self, id: FunctionId) -> TokenStream {
+        let function = &self.program[id];
+        match function.body.as_ref().and_then(|body| body.statements.first()).map(|stmt| &stmt.kind) {
+            Some(StmtKind::Return(Some(value))) if self.first_values.contains(&id) => {
+                Body::of(self, id).typed(value, &function.result).tokens
+            }
+            _ => {
+                let path = self.function_path(id);
+                quote!(#path())
+            }
+        }
     }
 
     /// The function that does the setup for a crate without a `main`.

@@ -168,6 +168,6 @@ fn comment(text: &str) -> String {
         c.is_control() && c != '\t' || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     let text = text.replace(is_unsafe, " ");
-    let gap = if text.starts_with([' ', '\t', '-', '=']) { "" } else { " " };
+    let gap = if ["\t", "--", "=="].iter().any(|start| text.starts_with(start)) { "" } else { " " };
     format!("//{gap}{text}").trim_end().to_owned()
 }

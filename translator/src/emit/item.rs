@@ -49,6 +49,7 @@ impl Module<'_> {
             };
             has_definition
                 && self.analysis.restored.is_printed(program, *item)
+                && !matches!(item, Item::Function(id) if self.first_values.contains(id))
                 && self.files().contains(&item.declaration(program).at.file)
         };
         // The instances of a template, and the variables of one declaration, all have its comments.

@@ -83,6 +83,9 @@ pub fn float(value: f64, ty: &Type, context: Context) -> Code {
         let constant = ident(constant);
         return Code::postfix(quote!(std::#name::consts::#constant));
     }
+    if *ty == Type::F64 && was_single(value) {
+        return float(value, &Type::F32, Context::Receiver).cast(name);
+    }
     let digits =
         if *ty == Type::F32 { format!("{:?}", value.abs() as f32) } else { format!("{:?}", value.abs()) };
     let digits = match digits.strip_suffix("00000.0") {
@@ -91,6 +94,17 @@ pub fn float(value: f64, ty: &Type, context: Context) -> Code {
         None => digits,
     };
     number(&digits, value.is_sign_negative(), ty, context)
+}
+
+/// Whether a `double` is a short `float` literal that C widened: `1e-6f` is 9.999999974752427e-7.
+fn was_single(value: f64) -> bool {
+    let digits =
+        |text: String| text.bytes().take_while(|&byte| byte != b'e').filter(u8::is_ascii_digit).count();
+    f64::from(value as f32) == value
+        && digits(format!("{:e}", value as f32)) <= 6
+        && digits(format!("{value:e}")) > 12
+        // Clippy would take the short form for a rough π.
+        && MATHEMATICAL.iter().all(|constant| (value.abs() / constant.1 - 1.0).abs() > 0.01)
 }
 
 /// `"..."`, or `b"..."` for bytes that are not UTF-8.

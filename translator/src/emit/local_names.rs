@@ -20,6 +20,7 @@ pub struct LocalNames {
 struct Spans<'a> {
     program: &'a Program,
     names: &'a Names,
+    module: usize,
     clock: usize,
     declared: Vec<LocalId>,
     spans: Vec<(usize, usize)>,
@@ -64,12 +65,12 @@ impl Visit for Spans<'_> {
         match &expr.kind {
             ExprKind::Local(local) => self.spans[local.0].1 = self.clock,
             ExprKind::Global(global) => {
-                note(&self.program[*global].declaration, &self.names.globals[global.0].text)
+                note(&self.program[*global].declaration, self.names.globals[global.0].in_module(self.module))
             }
             ExprKind::Call(function, _) | ExprKind::Function(function) => {
                 let callee = &self.program[*function];
                 if callee.body.is_none() || super::names::owner(self.program, callee).is_none() {
-                    note(&callee.declaration, &self.names.functions[function.0].text);
+                    note(&callee.declaration, self.names.functions[function.0].in_module(self.module));
                 }
             }
             ExprKind::Launch(launch) => {
@@ -96,8 +97,15 @@ impl LocalNames {
                 called.extend(LocalNames::of(module, closure, HashSet::new()).called);
             }
         }
-        let mut spans =
-            Spans { program, names, clock: 0, declared: Vec::new(), spans: vec![(0, 0); count], called };
+        let mut spans = Spans {
+            program,
+            names,
+            module: module.index,
+            clock: 0,
+            declared: Vec::new(),
+            spans: vec![(0, 0); count],
+            called,
+        };
         function.parameters.iter().for_each(|&parameter| spans.declare(parameter));
         let after_parameters = spans.clock + 1;
         function.body.iter().for_each(|body| spans.list(&body.statements));

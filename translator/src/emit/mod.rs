@@ -9,6 +9,7 @@ mod elements;
 mod ending;
 mod entry;
 mod enums;
+mod first_values;
 mod format;
 mod function;
 mod function_names;
@@ -35,14 +36,14 @@ mod types;
 mod value;
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{FileId, Location, Program, RecordId};
+use crate::ir::{FileId, FunctionId, Location, Program, RecordId};
 use crate::passes::{self, Analysis};
 use format::Markers;
 use names::{Name, Names};
@@ -72,8 +73,9 @@ pub struct File {
 /// The Rust files of a program, or every place that Rust cannot express.
 pub fn emit(mut program: Program, options: &Options) -> Result<Vec<File>, Vec<Diagnostic>> {
     let analysis = passes::prepare(&mut program)?;
-    let names = Names::of(&program, &analysis.restored);
+    let names = Names::of(&program, &analysis);
     let objects = passes::objects::managed_records(&program);
+    let first_values = first_values::short_ones(&program);
     let printed = crate::parallel::map(names.modules.len(), |index| {
         let (mut file, mut diagnostics) = (None, Vec::new());
         let module = Module {
@@ -82,6 +84,7 @@ pub fn emit(mut program: Program, options: &Options) -> Result<Vec<File>, Vec<Di
             analysis: &analysis,
             names: &names,
             objects: &objects,
+            first_values: &first_values,
             index,
             imports: RefCell::default(),
             implementor: Cell::default(),
@@ -126,9 +129,11 @@ struct Module<'a> {
     names: &'a Names,
     /// The records that implement `Object`.
     objects: &'a BTreeSet<RecordId>,
+    /// The functions that `main` holds in place of their calls.
+    first_values: &'a HashSet<FunctionId>,
     /// Its position in `names.modules`; 0 is the crate root.
     index: usize,
-    imports: RefCell<BTreeMap<usize, BTreeSet<Ident>>>,
+    imports: RefCell<BTreeMap<usize, BTreeMap<Ident, Ident>>>,
     /// The struct that `Self` is at the moment.
     implementor: Cell<Option<RecordId>>,
     /// Whether any of its functions needs an attribute.
@@ -140,9 +145,13 @@ struct Module<'a> {
 impl Module<'_> {
     /// The identifier of an item, imported if another module defines it.
     fn refer(&self, name: &Name) -> Ident {
-        let ident = code::ident(&name.text);
+        let ident = code::ident(name.in_module(self.index));
         if name.module != self.index {
-            self.imports.borrow_mut().entry(name.module).or_default().insert(ident.clone());
+            self.imports
+                .borrow_mut()
+                .entry(name.module)
+                .or_default()
+                .insert(code::ident(&name.text), ident.clone());
         }
         ident
     }
@@ -169,10 +178,12 @@ impl Module<'_> {
         let imports = self.imports.borrow();
         let imports = imports.iter().map(|(&module, items)| {
             let module = (module != 0).then(|| code::ident(&self.names.modules[module].name)).into_iter();
+            let items = items
+                .iter()
+                .map(|(name, here)| if name == here { quote!(#name) } else { quote!(#name as #here) });
             quote!(use crate::#(#module::)*{#(#items),*};)
         });
-        let variants = self.analysis.restored.enums.variants.values().map(|variant| &*variant.1);
-        let own = self.names.type_names().chain(variants).chain(["Clone", "Copy", "PartialEq"]).collect();
+        let own = self.names.type_names().chain(["Clone", "Copy", "PartialEq"]).collect();
         let prelude = names::uses_prelude(quote!(#items #entry), &own).then(|| {
             quote!(
                 use cuport_clib::prelude::*;

@@ -1,10 +1,12 @@
-//! Gives every item a Rust name that is unique in the port, and a module.
+//! Gives every item a Rust name that is unique wherever it is used, and a module.
 
+mod homonyms;
 mod namesakes;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+use homonyms::Homonyms;
 pub use namesakes::type_word;
 use namesakes::{Wish, distinguish, template_words};
 use proc_macro2::{TokenStream, TokenTree};
@@ -14,7 +16,8 @@ use super::function_names::function_stems;
 use super::template::free_names;
 use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
-use crate::passes::source_forms::{Item, Restored};
+use crate::passes::Analysis;
+use crate::passes::source_forms::Item;
 
 /// Names that Rust, or the code that this printer writes, gives a meaning of their own.
 const RESERVED: &str = "as async await break const continue crate dyn else enum extern false fn for gen if impl in let loop \
@@ -36,6 +39,15 @@ const TRAIT_METHODS: &str = "default clone clone_from into try_into borrow borro
 pub struct Name {
     pub text: String,
     pub module: usize,
+    /// What other modules import it as, if one of them has an item of the same name.
+    pub alias: Option<String>,
+}
+
+impl Name {
+    /// What it is called in a module.
+    pub fn in_module(&self, module: usize) -> &str {
+        self.alias.as_deref().filter(|_| module != self.module).unwrap_or(&self.text)
+    }
 }
 
 /// A Rust module and the source files that it stands for.
@@ -94,7 +106,10 @@ pub fn printed_names() -> impl Iterator<Item = &'static str> {
 
 /// Whether a module may need the prelude: only one of plain constants, aliases and enums does not.
 pub fn uses_prelude(items: TokenStream, own_types: &HashSet<&str>) -> bool {
-    items.into_iter().any(|token| match token {
+    let tokens: Vec<TokenTree> = items.into_iter().collect();
+    let is_enum = |at: usize| matches!(&tokens[at], TokenTree::Ident(word) if word == "enum");
+    tokens.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Group(_) if at.checked_sub(2).is_some_and(is_enum) => false,
         TokenTree::Group(group) => uses_prelude(group.stream(), own_types),
         TokenTree::Ident(word) => {
             let word = word.to_string();
@@ -122,8 +137,8 @@ pub fn snake(name: &str, fallback: &str) -> String {
 }
 
 impl Names {
-    pub fn of(program: &Program, restored: &Restored) -> Names {
-        let generics = &restored.generics;
+    pub fn of(program: &Program, analysis: &Analysis) -> Names {
+        let (restored, generics) = (&analysis.restored, &analysis.restored.generics);
         let declarations = || {
             let types = program
                 .records
@@ -141,7 +156,7 @@ impl Names {
             .flat_map(free_names)
             .for_each(|name| scope.reserve(name));
 
-        // Modules have Rust's namespace of types, where the port's functions are not in their way.
+        // Modules have Rust's namespace of types, where the port's host functions are not in their way.
         let mut module_scope = scope.clone();
         let (mut modules, module_of) = assign_modules(program);
         // A mapped item has no name of its own, so it is in no group with the others.
@@ -155,11 +170,14 @@ impl Names {
             scope: item.declaration(program).scope.last().cloned().unwrap_or_default(),
             template_words: template_words(program, item.declaration(program)),
             type_words,
+            is_brief: program[item.declaration(program).at.file].is_library,
         };
         let name = |scope: &mut Scope, item: Item, text: String| Name {
             text: if is_named(item) { scope.claim(&text) } else { text },
             module: module_of[item.declaration(program).at.file.0],
+            alias: None,
         };
+        let homonyms = Homonyms::of(program, &modules, &module_of, is_named, &mut scope);
 
         let ids = (0..program.records.len()).map(RecordId);
         let wishes: Vec<_> = ids
@@ -196,9 +214,9 @@ impl Names {
                 Storage::Shared => snake(&text, "shared"),
                 _ => styled(&text, "value", str::to_shouty_snake_case),
             };
-            name(&mut scope, Item::Global(id), text)
+            homonyms.get(Item::Global(id)).unwrap_or_else(|| name(&mut scope, Item::Global(id), text))
         });
-        let globals = globals.collect();
+        let globals: Vec<Name> = globals.collect();
 
         let ids = (0..program.functions.len()).map(FunctionId);
         let class =
@@ -223,6 +241,9 @@ impl Names {
         TRAIT_METHODS.split(' ').for_each(|method| member_scope.reserve(method));
         let mut member_scopes = HashMap::new();
         let functions = ids.clone().zip(distinguish(&wishes)).map(|(id, text)| {
+            if let Some(name) = homonyms.get(Item::Function(id)) {
+                return name;
+            }
             let scope = match class(id) {
                 Some(record) => member_scopes.entry(record).or_insert_with(|| member_scope.clone()),
                 None => &mut scope,
@@ -232,8 +253,15 @@ impl Names {
             name(scope, Item::Function(id), method.unwrap_or_else(|| snake(&text, "function")))
         });
         let functions: Vec<Name> = functions.collect();
-        let functions = ids.map(|id| functions[generics.printed_function(id).0].clone()).collect();
+        let functions: Vec<Name> =
+            ids.clone().map(|id| functions[generics.printed_function(id).0].clone()).collect();
 
+        // `#[device]` gives a function, and so a shared variable, a struct of the same name.
+        let on_device =
+            ids.filter(|&id| analysis.devices.runs(id) && class(id).is_none()).map(|id| &functions[id.0]);
+        for name in on_device.chain(&globals) {
+            [&name.text].into_iter().chain(&name.alias).for_each(|text| module_scope.reserve(text));
+        }
         for module in &mut modules[1..] {
             let is_taken =
                 module_scope.taken.contains(&module.name) || module.name == "lib" || module.name == "bin";

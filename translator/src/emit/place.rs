@@ -153,6 +153,16 @@ impl Body<'_> {
             Some(ty) if usage == Use::Write => {
                 self.pointer(pointer, &PointerType { is_const: false, ..ty.clone() })
             }
+            // Reading needs no `cast_mut`.
+            Some(ty)
+                if usage == Use::Read
+                    && let ExprKind::Cast(inner) = &pointer.kind
+                    && inner.ty.as_pointer().is_some_and(|from| from.is_const)
+                    && matches!(inner.kind, ExprKind::Local(_))
+                    && matches!(ty.pointee, Type::Int(_) | Type::F32 | Type::F64) =>
+            {
+                self.pointer(pointer, &PointerType { is_const: true, ..ty.clone() })
+            }
             _ => self.receiver(pointer),
         }
     }

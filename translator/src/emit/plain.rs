@@ -6,6 +6,7 @@ use crate::ir::query::{as_local, is_place, root};
 use crate::ir::walk::{EachExpr, Visit, any_stmt};
 use crate::ir::*;
 use crate::passes::placement::Holding;
+use crate::passes::shape::same;
 
 impl Module<'_> {
     /// Whether a function has no attribute.
@@ -14,7 +15,10 @@ impl Module<'_> {
         let uses_prelude = || {
             let is_here = |declaration: &Declaration| self.files().contains(&declaration.at.file);
             (0..).map(FunctionId).zip(&self.program.functions).any(|(id, function)| {
-                function.body.is_some() && is_here(&function.declaration) && !self.could_be_plain(id)
+                function.body.is_some()
+                    && is_here(&function.declaration)
+                    && !self.first_values.contains(&id)
+                    && !self.could_be_plain(id)
             })
         };
         self.could_be_plain(id) && *self.has_attributes.get_or_init(uses_prelude)
@@ -58,6 +62,8 @@ impl Body<'_> {
             Index(_, index) => matches!(index.kind, Int(0..=0x7fff_ffff, _)),
             Unary(UnaryOp::Negate, _) => is_float(&expr.ty),
             Binary(op, ..) => is_float(&expr.ty) || !can_wrap(*op),
+            // Clippy would want `x += y` for `x = y + x`, whose order a kernel keeps.
+            Assign(place, value) => !matches!(&value.kind, Binary(_, _, right) if same(place, right)),
             Update(update) => is_float(&expr.ty) || !can_wrap(update.op),
             Call(callee, _) => {
                 let template =

@@ -6,15 +6,33 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::code::{Binding, Code, ident};
+use super::control::{Action, Jump};
 use super::ending::Ending;
 use super::function::Body;
 use super::literal::Context;
 use super::place::Use;
 use super::value::{is_anchored, operator};
+use crate::ir::forms::mapped_call;
 use crate::ir::query::is_place;
+use crate::ir::walk::any_expr;
 use crate::ir::*;
 use crate::passes::placement::Holding;
+use crate::passes::shape::FORMAT;
 pub use declarations::Declarations;
+
+/// Whether the label that ends a `try` block can go. Clippy objects to a `return` that comes last anyway.
+fn is_end_of_try(label: &Stmt, before: &[Stmt]) -> bool {
+    fn ends_in_jump(list: &[Stmt]) -> bool {
+        match list.last().map(|stmt| &stmt.kind) {
+            Some(StmtKind::Block(block)) => ends_in_jump(&block.statements),
+            Some(StmtKind::If(_, then, otherwise)) => {
+                otherwise.iter().chain([then]).any(|block| ends_in_jump(&block.statements))
+            }
+            kind => matches!(kind, Some(StmtKind::Goto(_) | StmtKind::Switch(..) | StmtKind::Label(_))),
+        }
+    }
+    label.comments.before.is_empty() && label.comments.after.is_none() && !ends_in_jump(before)
+}
 
 impl Body<'_> {
     /// The contents of a block.
@@ -144,6 +162,16 @@ impl Body<'_> {
             {
                 self.value(expr, Context::Open).tokens
             }
+            // A temporary that a `let` borrows would last to the end of the block.
+            ExprKind::Call(callee, operands)
+                if expr.ty == Type::Void
+                    && mapped_call(self.module.program, expr)
+                        .is_none_or(|call| !call.0.ends_with(FORMAT))
+                    && !any_expr(expr, |part| matches!(part.kind, ExprKind::Temporary(_))) =>
+            {
+                let (earlier, call) = self.call_in_steps(*callee, operands, Context::Open);
+                quote!(#earlier #call;)
+            }
             _ => {
                 let code = self.value(expr, Context::Open);
                 let is_call = matches!(
@@ -221,7 +249,18 @@ impl Body<'_> {
 
     fn try_statement(&self, body: &Block, handlers: &[Handler]) -> TokenStream {
         let exception = ident(&self.names.unused("exception"));
-        let body = self.block(body);
+        let body = match &body.statements[..] {
+            // A jump to the end of the block is the closure's `return`.
+            [inner @ .., last @ Stmt { kind: StmtKind::Label(end), .. }] if is_end_of_try(last, inner) => {
+                let serves = vec![(Jump::Goto(end.clone()), Action::Return)];
+                self.within("end", false, serves, || match inner {
+                    [Stmt { kind: StmtKind::Block(block), .. }] => self.block(block),
+                    _ => self.ended(inner, &body.closing_comments, Ending::Plain),
+                })
+                .1
+            }
+            _ => self.block(body),
+        };
         let mut chain = quote!({
             rethrow();
         });

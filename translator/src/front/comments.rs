@@ -35,13 +35,28 @@ fn is_about_vanished(before: &[u8]) -> bool {
     let directive = before.trim_ascii().strip_prefix(b"#").map(<[u8]>::trim_ascii_start);
     let is_structure =
         |word: &[u8]| [&b"endif"[..], b"else", b"include"].iter().any(|it| word.starts_with(it));
-    before.trim_ascii() == b"}" || directive.is_some_and(is_structure)
+    before.trim_ascii() == b"}"
+        || before.starts_with(b"extern ") && before.trim_ascii().ends_with(b";")
+        || directive.is_some_and(is_structure)
 }
 
 /// The comment that follows an offset on its line.
 fn trailing(file: &File, offset: usize) -> Option<Token> {
     let comment = *comments_in(file, offset, usize::MAX).first()?;
     file.slice(offset, comment.start).iter().all(|byte| b" \t;,".contains(byte)).then_some(comment)
+}
+
+/// The comments that open a class and that an empty line parts from its first member.
+fn opening_comments<'a>(file: &'a File, class: Node, start: usize) -> &'a [Token] {
+    let members = class.children().filter(|it| !it.flag("isImplicit") && it.kind().ends_with("Decl"));
+    let offset = |place: Option<Place>| place.map_or(0, |it| it.expansion.offset as usize);
+    let first = offset(members.filter_map(Node::begin).next()).min(offset(class.end()));
+    let comments = comments_in(file, start, first);
+    let is_parted = |comment: &Token| {
+        let after = file.slice(comment.end, first);
+        line_breaks(&after[..after.len() - after.trim_ascii_start().len()]) > 1
+    };
+    &comments[..comments.iter().rposition(is_parted).map_or(0, |last| last + 1)]
 }
 
 impl<'a> Lowering<'a> {
@@ -85,10 +100,24 @@ impl<'a> Lowering<'a> {
             start -= file.line_before(start).trim_ascii_start().len();
         }
         let mut comments = self.comments_around(id, start, end_offset(file, end));
+        if node.is_record() {
+            let lines = self.take_comments(id, opening_comments(file, node, start));
+            comments.before.extend(lines);
+        }
         if let Some(body) = node.body().and_then(Node::begin) {
-            comments
-                .before
-                .extend(self.take_comments(id, comments_in(file, start, body.expansion.offset as usize)));
+            let named = |it: Node<'a>| Some((trailing(file, end_offset(file, it.end()?))?.start, it.name()));
+            let parameters: Vec<_> =
+                node.parameters().filter(|it| !it.name().is_empty()).filter_map(named).collect();
+            for comment in comments_in(file, start, body.expansion.offset as usize) {
+                let mut lines = self.take_comments(id, std::slice::from_ref(comment));
+                // Away from its parameter, a comment must say which it means.
+                if let Some((_, name)) = parameters.iter().find(|it| it.0 == comment.start)
+                    && let Some(first) = lines.first_mut().filter(|line| !line.contains(name))
+                {
+                    *first = format!("{name}: {}", first.trim_start());
+                }
+                comments.before.extend(lines);
+            }
         }
         comments
     }

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use hoist::Hoister;
 
 use super::effects::Effects;
-use crate::ir::query::{add_local, as_local, root, splice, without_pointer_casts};
+use crate::ir::query::{add_local, as_local, assigned_place, root, splice, without_pointer_casts};
 use crate::ir::walk::*;
 use crate::ir::*;
 
@@ -241,12 +241,16 @@ impl Sequencer<'_> {
         let has_temporary =
             |argument: &Expr| any_expr(argument, |part| matches!(part.kind, ExprKind::Temporary(_)));
         let acting = arguments.iter().filter(|argument| self.effects.in_expr(argument)).count();
-        let assigns = arguments
-            .iter()
-            .any(|argument| any_expr(argument, |part| matches!(part.kind, ExprKind::Sequence(..))));
+        let mut assigned = HashSet::new();
+        let mut note = EachExpr(|part| assigned.extend(assigned_place(part).map(root).and_then(as_local)));
+        arguments.iter().for_each(|argument| note.expr(argument));
+        let is_assigned = |argument: &Expr| {
+            any_expr(argument, |part| as_local(part).is_some_and(|it| assigned.contains(&it)))
+        };
         let ordered: Vec<usize> = (0..arguments.len())
             .filter(|&index| {
-                !is_fixed(&arguments[index], self.is_constant) && (assigns || !is_private(&arguments[index]))
+                !is_fixed(&arguments[index], self.is_constant)
+                    && (is_assigned(&arguments[index]) || !is_private(&arguments[index]))
             })
             .filter(|&index| arguments[index].ty.as_pointer().is_none() || !has_temporary(&arguments[index]))
             .collect();

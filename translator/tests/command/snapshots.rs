@@ -130,6 +130,22 @@ fn idioms() {
 }
 
 #[test]
+fn enums() {
+    let (scratch, program) = (Scratch::with(&[]), repository().join("tests/programs/language/enums"));
+    scratch.translate(&format!("{} --out port", shlex::try_quote(&program.to_string_lossy()).unwrap()), "");
+    insta::assert_snapshot!(scratch.read("port/src/main.rs"));
+}
+
+#[test]
+fn names_and_classes() {
+    let (scratch, program) = (Scratch::with(&[]), repository().join("tests/programs/language/recognisable"));
+    scratch.translate(&format!("{} --out port", shlex::try_quote(&program.to_string_lossy()).unwrap()), "");
+    for name in ["main", "shapes", "scale_mod"] {
+        insta::assert_snapshot!(format!("recognisable_{name}"), scratch.read(&format!("port/src/{name}.rs")));
+    }
+}
+
+#[test]
 fn a_port_is_laid_out_as_rustfmt_would() {
     // rustfmt would take hours over this polynomial.
     let horner = (0..20).fold("x".to_owned(), |inner, power| format!("({power}.0123456789 + x * {inner})"));

@@ -38,6 +38,8 @@ pub struct Wish<G> {
     pub template_words: Vec<String>,
     /// The types of a function's parameters, or that of a variable.
     pub type_words: Vec<String>,
+    /// Whether a template argument is added only while the name is still another's.
+    pub is_brief: bool,
 }
 
 /// For each wish, whether its namesakes differ in a detail.
@@ -73,8 +75,11 @@ pub fn distinguish<G: Eq + Hash>(wishes: &[Wish<G>]) -> Vec<String> {
     }
     let scoped = names.clone();
     for position in 0..wishes.iter().map(|wish| wish.template_words.len()).max().unwrap_or(0) {
+        let still_differs = differs(wishes, &names, |wish| wish.template_words.get(position));
         let differs = differs(wishes, &scoped, |wish| wish.template_words.get(position));
-        for index in (0..names.len()).filter(|&index| differs[index]) {
+        let is_added =
+            |&index: &usize| if wishes[index].is_brief { still_differs[index] } else { differs[index] };
+        for index in (0..names.len()).filter(is_added) {
             let is_first = names[index] == scoped[index];
             append(&mut names[index], wishes[index].template_words.get(position), is_first);
         }

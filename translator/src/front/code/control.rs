@@ -23,6 +23,28 @@ fn nested_label(case: Node, switch: Node) -> String {
     format!("nested case {}", earlier.count() + 1)
 }
 
+/// Takes off the promotion of an enum and its enumerators, since a pattern has no casts.
+fn keep_names(selector: &mut Expr, body: &mut Block) {
+    let ExprKind::Cast(value) = &mut selector.kind else { return };
+    let unpromoted = |label: &Expr| match &label.kind {
+        ExprKind::Cast(name) if name.ty == value.ty && matches!(name.kind, ExprKind::Global(_)) => {
+            Some((**name).clone())
+        }
+        _ => None,
+    };
+    let labels = body.statements.iter_mut().filter_map(|stmt| match &mut stmt.kind {
+        StmtKind::Case(label) => label.as_mut(),
+        _ => None,
+    });
+    let changes: Option<Vec<_>> = labels.map(|label| Some((unpromoted(label)?, label))).collect();
+    if let (Some(changes), Type::Int(from), Type::Int(to)) = (changes, &value.ty, &selector.ty)
+        && from.bits <= to.bits
+    {
+        changes.into_iter().for_each(|(name, label)| *label = name);
+        *selector = (**value).clone();
+    }
+}
+
 impl<'a> Lowering<'a> {
     /// A condition; after an error, which is reported, a placeholder so that the branches are checked.
     fn checked_condition(&mut self, node: Node<'a>) -> Expr {
@@ -41,7 +63,7 @@ impl<'a> Lowering<'a> {
             (self.part(node, first)?, self.part(node, first + 1)?, node.child(first + 2));
         if node.is("SwitchStmt") {
             let subject = self.value(subject)?;
-            let subject = if subject.ty == Type::Bool { subject.convert(&Type::I32) } else { subject };
+            let mut subject = if subject.ty == Type::Bool { subject.convert(&Type::I32) } else { subject };
             let (mut body, mut jumps) = (self.block(body), Vec::new());
             // A case inside a nested statement stands at the top instead, and jumps to its place.
             for case in node.subtree().filter(|it| switch_around_nested(*it) == Some(node)) {
@@ -49,6 +71,7 @@ impl<'a> Lowering<'a> {
                 jumps.push(Stmt::new(StmtKind::Goto(nested_label(case, node)), self.at(case)));
             }
             body.statements.splice(0..0, jumps);
+            keep_names(&mut subject, &mut body);
             for statement in &mut body.statements {
                 if let StmtKind::Case(Some(value)) = &mut statement.kind {
                     *value = self.case_value(value, &subject.ty);

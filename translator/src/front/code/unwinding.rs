@@ -7,6 +7,11 @@ use crate::front::lowering::{Lowering, Outcome};
 use crate::ir::walk::{RewriteExprs, VisitMut, take};
 use crate::ir::{BinaryOp, Block, Expr, ExprKind, Handler, LocalKind, Space, Stmt, StmtKind, Type};
 
+fn is_number_or_text(ty: &str) -> bool {
+    let words = ["const", "unsigned", "char", "short", "int", "long", "float", "double", "*", "&"];
+    ty.split(' ').all(|word| words.contains(&word))
+}
+
 impl<'a> Lowering<'a> {
     /// Whether the program could see that an exception leaves an object of this type undestroyed.
     pub(super) fn destruction_shows(&mut self, ty: &Type) -> Outcome<bool> {
@@ -140,9 +145,11 @@ impl<'a> Lowering<'a> {
         if !is_written(|node| node.is("CXXTryStmt")) {
             return;
         }
-        // For `catch (...)` any object will do, and a stream throws only once it has been told to.
-        let names_class =
-            is_written(|node| node.is("CXXCatchStmt") && node.children().any(Node::is_variable));
+        // For `catch (...)` or `catch (int)` any object will do, and a stream throws only once it has been told to.
+        let names_class = is_written(|node| {
+            node.is("CXXCatchStmt")
+                && node.children().any(|it| it.is_variable() && !is_number_or_text(it.type_text()))
+        });
         let arms_stream =
             names_class && is_written(|node| node.is("MemberExpr") && node.name() == "exceptions");
         let needed = [true, names_class, arms_stream];

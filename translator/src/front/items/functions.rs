@@ -163,11 +163,9 @@ impl<'a> Lowering<'a> {
             {
                 written = written.referent().cloned().unwrap_or(written);
             }
-            (
-                self.ir_type(&written, node)?,
-                self.spelling(&written, &mut std::iter::empty()),
-                written.is_reference(),
-            )
+            let (ty, spelling) =
+                (self.ir_type(&written, node)?, self.spelling(&written, &mut std::iter::empty()));
+            (ty, self.with_macro_name(node, &written, spelling), written.is_reference())
         };
         if node.is("CXXDestructorDecl") {
             declaration.name = format!("~{}", declaration.scope.last().map_or("", String::as_str));

@@ -97,6 +97,9 @@ impl<'a> Lowering<'a> {
         let (declaration, value) = (self.declaration(node)?, Expr::int(value, ty.clone(), self.at(node)));
         let id = self.add_global(declaration, ty, Storage::Value, Some(value));
         self.program[id].spelling = self.spelling(&written, &mut std::iter::empty());
+        if let Spelling::Alias(name) = self.program[id].spelling {
+            self.program.origins.enumerators.entry(name).or_default().push(id);
+        }
         self.tables.globals.insert(key, id);
         Ok(id)
     }

@@ -7,8 +7,8 @@ use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::CType;
 use crate::ir::{
-    Block, Declaration, Expr, Function, FunctionId, LocalId, LocalKind, Location, RecordId, Role, Space,
-    Stmt, StmtKind, Type,
+    Block, Declaration, Expr, ExprKind, Function, FunctionId, LocalId, LocalKind, Location, RecordId, Role,
+    Space, Stmt, StmtKind, Storage, Type,
 };
 
 /// A function that chooses by an object's dynamic type.
@@ -45,11 +45,24 @@ pub struct Case {
     result: Option<Expr>,
 }
 
-fn tag(record: RecordId, at: Location) -> Expr {
-    Expr::int(record.0 as i128 + 1, Type::U64, at)
-}
-
 impl<'a> Lowering<'a> {
+    /// A class's number, as a constant that stands above the class.
+    fn tag(&mut self, record: RecordId, at: Location) -> Expr {
+        let key = format!("tag of {}", record.0);
+        let constant = self.tables.globals.get(&key).copied().unwrap_or_else(|| {
+            let class = &self.program[record].declaration;
+            let (name, above) = (format!("{}_type", class.name), Location { column: 0, ..class.at });
+            let declaration = Declaration {
+                template_arguments: class.template_arguments.clone(),
+                ..Declaration::synthetic(&name, class.scope.clone(), above)
+            };
+            let number = Expr::int(record.0 as i128 + 1, Type::U64, above);
+            self.add_global(declaration, Type::U64, Storage::Value, Some(number))
+        });
+        self.tables.globals.insert(key, constant);
+        Expr::new(ExprKind::Global(constant), Type::U64, at)
+    }
+
     pub fn has_tag(&self, record: RecordId) -> bool {
         self.record_node(record).is_polymorphic() && self.program[record].declaration.mapping.is_none()
     }
@@ -73,7 +86,7 @@ impl<'a> Lowering<'a> {
         if !places.is_empty() && !self.tables.constructed.contains(&record) {
             self.tables.constructed.push(record);
         }
-        Ok(places.into_iter().map(|place| place.assign(tag(record, at)).statement()).collect())
+        Ok(places.into_iter().map(|place| place.store(self.tag(record, at))).collect())
     }
 
     /// The method of a class itself that has another's name and parameters.
@@ -246,7 +259,7 @@ impl<'a> Lowering<'a> {
             let call = case
                 .function
                 .map(|function| self.call(function, [vec![part.clone()], arguments.clone()].concat(), at));
-            statements.push(Stmt::new(StmtKind::Case(Some(tag(case.dynamic, at))), at));
+            statements.push(Stmt::new(StmtKind::Case(Some(self.tag(case.dynamic, at))), at));
             let value = match (purpose, call) {
                 (Purpose::Call(_), Some(call)) if result != Type::Void => {
                     Some(self.upcast_pointer(call, &result))

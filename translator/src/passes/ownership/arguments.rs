@@ -76,8 +76,9 @@ impl VisitMut for Rewriter {
             return;
         }
         match &mut expr.kind {
-            ExprKind::Binary(_, left, right)
+            ExprKind::Binary(op, left, right)
                 if expr.ty == Type::Bool
+                    && !matches!((&op, &right.kind), (BinaryOp::Lt | BinaryOp::Ge, ExprKind::Int(1, _)))
                     && as_local(left) == Some(self.argc)
                     && matches!(right.kind, ExprKind::Int(1.., _)) =>
             {

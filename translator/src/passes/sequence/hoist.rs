@@ -9,6 +9,10 @@ pub struct Hoister<'a> {
     pub is_pointed_to: &'a [bool],
 }
 
+fn has_statements(expr: &Expr) -> bool {
+    any_expr(expr, |part| matches!(part.kind, ExprKind::Sequence(..)))
+}
+
 impl Hoister<'_> {
     pub fn stmt(&self, stmt: &mut Stmt, before: &mut Vec<Stmt>) {
         if let StmtKind::Expr(expr)
@@ -54,10 +58,12 @@ impl Hoister<'_> {
                 self.leading(right, before)
             }
             ExprKind::Call(_, arguments)
-                if let [first, rest @ ..] = &arguments[..]
-                    && rest.iter().all(|other| self.is_untouched(other, first)) =>
+                if let Some(first) = arguments.iter().position(has_statements)
+                    && (0..)
+                        .zip(&*arguments)
+                        .all(|(at, other)| at == first || self.is_untouched(other, &arguments[first])) =>
             {
-                self.leading(&mut arguments[0], before)
+                self.leading(&mut arguments[first], before)
             }
             ExprKind::Update(update) => self.leading(&mut update.value, before),
             ExprKind::Cast(first)
@@ -79,9 +85,11 @@ impl Hoister<'_> {
     fn is_untouched(&self, operand: &Expr, other: &Expr) -> bool {
         match &operand.kind {
             ExprKind::Int(..) | ExprKind::Float(_) | ExprKind::String(_) | ExprKind::Zero => true,
-            ExprKind::Cast(inner) => self.is_untouched(inner, other),
+            ExprKind::Decay(array) => matches!(array.kind, ExprKind::String(_)),
+            ExprKind::Cast(inner) | ExprKind::Field(inner, _) => self.is_untouched(inner, other),
             ExprKind::Local(local) => {
-                self.is_pointed_to.get(local.0) == Some(&false)
+                // Nothing points to the variables that this pass adds.
+                self.is_pointed_to.get(local.0) != Some(&true)
                     && !any_expr(other, |part| as_local(part) == Some(*local))
             }
             _ => false,

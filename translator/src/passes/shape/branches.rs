@@ -45,6 +45,18 @@ fn as_truth(condition: &mut Expr, then: &Expr, otherwise: &Expr) -> Option<Expr>
     }
 }
 
+/// Takes `default: break;` off the end of a `switch`.
+fn drop_idle_default(body: &mut Block) {
+    if let [.., before, label, last] = &body.statements[..]
+        && matches!((&label.kind, &last.kind), (StmtKind::Case(None), StmtKind::Break))
+        && !matches!(before.kind, StmtKind::Case(_))
+        && !has_comments(label)
+        && !has_comments(last)
+    {
+        body.statements.truncate(body.statements.len() - 2);
+    }
+}
+
 /// The `if` for a `switch` with one `case`.
 fn single_case(selector: &mut Expr, body: &mut Block) -> Option<StmtKind> {
     let [label @ Stmt { kind: StmtKind::Case(Some(value)), .. }, code @ ..] = &body.statements[..] else {
@@ -67,6 +79,7 @@ fn shortened(stmt: &mut Stmt, effects: &Effects) -> Option<Vec<Stmt>> {
     let (condition, then, otherwise) = match &mut stmt.kind {
         StmtKind::If(condition, then, otherwise) => (condition, then, otherwise),
         StmtKind::Switch(selector, body) => {
+            drop_idle_default(body);
             return Some(vec![Stmt::new(single_case(selector, body)?, stmt.at)]);
         }
         StmtKind::Expr(Expr { kind: ExprKind::Assign(place, value), .. }) if same(place, value) => {

@@ -13,8 +13,8 @@ pub fn run(program: &mut Program) {
     each_body(program, |program, _, body| {
         RewriteLists(|list| {
             for stmt in list.iter_mut() {
-                if let StmtKind::Switch(selector, body) = &mut stmt.kind {
-                    keep_names(selector, body);
+                if let StmtKind::Switch(_, body) = &mut stmt.kind {
+                    drop_labels_of_default(body);
                     join_equal_arms(stmt.at, body);
                 }
             }
@@ -24,42 +24,35 @@ pub fn run(program: &mut Program) {
     });
 }
 
-/// Takes off the promotion of an enum and its enumerators, since a pattern has no casts.
-fn keep_names(selector: &mut Expr, body: &mut Block) {
-    let ExprKind::Cast(value) = &mut selector.kind else { return };
-    let unpromoted = |label: &Expr| match &label.kind {
-        ExprKind::Cast(name) if name.ty == value.ty && matches!(name.kind, ExprKind::Global(_)) => {
-            Some((**name).clone())
-        }
-        _ => None,
-    };
-    let labels = body.statements.iter_mut().filter_map(|stmt| match &mut stmt.kind {
-        StmtKind::Case(label) => label.as_mut(),
-        _ => None,
+/// The `_` of a `match` stands for the labels beside `default` too.
+fn drop_labels_of_default(body: &mut Block) {
+    let is_label = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Case(_));
+    let is_default = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Case(None));
+    let runs = body.statements.chunk_by(|first, second| is_label(first) && is_label(second));
+    let kept = runs.flat_map(|run| {
+        let has_default = run.iter().any(is_default);
+        run.iter().map(move |stmt| !has_default || is_default(stmt) || has_comments(stmt))
     });
-    let changes: Option<Vec<_>> = labels.map(|label| Some((unpromoted(label)?, label))).collect();
-    if let (Some(changes), Type::Int(from), Type::Int(to)) = (changes, &value.ty, &selector.ty)
-        && from.bits <= to.bits
-    {
-        changes.into_iter().for_each(|(name, label)| *label = name);
-        *selector = take(value);
-    }
+    let mut kept = kept.collect::<Vec<_>>().into_iter();
+    body.statements.retain(|_| kept.next() == Some(true));
 }
 
-/// Gives one arm to the cases that return the same, in a `switch` of the translator's own.
+/// Gives one arm to the cases that do the same, in a `switch` of the translator's own.
 fn join_equal_arms(at: Location, body: &mut Block) {
-    let is_arm = |pair: &[Stmt]| {
-        matches!(pair, [Stmt { kind: StmtKind::Case(Some(_)), .. }, Stmt { kind: StmtKind::Return(_), .. }])
-            && pair.iter().all(|stmt| stmt.at == at && !has_comments(stmt))
+    let is_arm = |arm: &[Stmt]| {
+        matches!(arm, [Stmt { kind: StmtKind::Case(Some(_)), .. }, code @ .., Stmt { kind: StmtKind::Return(_), .. }]
+            if code.iter().all(|stmt| matches!(stmt.kind, StmtKind::Expr(_))))
+            && arm.iter().all(|stmt| stmt.at == at && !has_comments(stmt))
     };
-    if !body.statements.chunks(2).all(is_arm) {
+    let given = body.statements.chunk_by(|_, next| !matches!(next.kind, StmtKind::Case(_)));
+    if !given.clone().all(is_arm) {
         return;
     }
     let (mut arms, mut positions) = (Vec::<Vec<Stmt>>::new(), HashMap::new());
-    for pair in body.statements.chunks(2) {
-        match *positions.entry(text_of(pair[1..].to_vec())).or_insert(arms.len()) {
-            known if known < arms.len() => arms[known].insert(0, pair[0].clone()),
-            _ => arms.push(pair.to_vec()),
+    for arm in given {
+        match *positions.entry(text_of(arm[1..].to_vec())).or_insert(arms.len()) {
+            known if known < arms.len() => arms[known].insert(0, arm[0].clone()),
+            _ => arms.push(arm.to_vec()),
         }
     }
     body.statements = arms.concat();

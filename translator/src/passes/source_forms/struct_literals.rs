@@ -102,8 +102,17 @@ fn fill(program: &Program, function: &Function, list: &mut Vec<Stmt>, position: 
         })
     };
     let (mut stores, mut any_acts, mut is_sorted) = (Vec::<(Vec<usize>, &Expr)>::new(), false, true);
+    // Whether each statement goes into the literal. A constant that changes a part given before stays.
+    let mut is_taken = Vec::new();
     for stmt in &list[position + 1..] {
         let Some((path, value)) = store_in(local, stmt) else { break };
+        if is_object
+            && stores.iter().any(|(other, _)| path.starts_with(other))
+            && constant::is_const(program, value)
+        {
+            is_taken.push(false);
+            continue;
+        }
         any_acts |= acts(value);
         is_sorted &= stores.last().is_none_or(|last| last.0 < path);
         let overlaps = stores.iter().any(|(other, _)| other.starts_with(&path) || path.starts_with(other));
@@ -111,6 +120,7 @@ fn fill(program: &Program, function: &Function, list: &mut Vec<Stmt>, position: 
             break;
         }
         stores.push((path, value));
+        is_taken.push(true);
     }
     let count = stores.len();
     stores.sort_by(|a, b| a.0.cmp(&b.0));
@@ -118,7 +128,8 @@ fn fill(program: &Program, function: &Function, list: &mut Vec<Stmt>, position: 
     else {
         return;
     };
-    let taken: Vec<Stmt> = list.drain(position + 1..=position + count).collect();
+    let (range, mut is_taken) = (position + 1..=position + is_taken.len(), is_taken.into_iter());
+    let taken: Vec<Stmt> = list.extract_if(range, |_| is_taken.next() == Some(true)).collect();
     let declaration = &mut list[position];
     declaration.kind = StmtKind::Let(local, Some(value));
     for Comments { before, after, .. } in taken.into_iter().map(|stmt| stmt.comments) {

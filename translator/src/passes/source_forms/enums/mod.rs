@@ -121,15 +121,25 @@ fn candidates(program: &Program) -> Enums {
     let mut enums = Enums::default();
     for (&id, members) in program.origins.enumerators.iter().filter(|_| program.main.is_some()) {
         let mut members = members.clone();
-        members.retain(|&member| program[member].declaration.mapping.is_none());
-        members.sort_by_key(|&member| program[member].declaration.at);
+        // The front end drops what it had lowered for a function that it then gives up.
+        members.retain(|member| {
+            program.globals.get(member.0).is_some_and(|Global { declaration, storage, spelling, .. }| {
+                declaration.mapping.is_none()
+                    && *storage == Storage::Value
+                    && matches!(spelling, Spelling::Alias(name) if *name == id)
+            })
+        });
+        members.sort_by_key(|&member| (program[member].declaration.at, member));
+        members.dedup();
+        if members.len() < 2 {
+            continue;
+        }
         let value = |member: &GlobalId| constant::integer(program, program[*member].initializer.as_ref()?);
         let values: HashSet<i32> = members.iter().filter_map(|it| value(it)?.try_into().ok()).collect();
         let names = variant_names(members.iter().map(|&member| &*program[member].declaration.name));
         let is_usable = |name: &&String| name.starts_with(char::is_alphabetic) && *name != "Self";
         let Declaration { at, mapping, .. } = &program[id].declaration;
-        if members.len() > 1
-            && values.len() == members.len()
+        if values.len() == members.len()
             && names.iter().filter(is_usable).collect::<HashSet<_>>().len() == members.len()
             && mapping.is_none()
             && !program[at.file].is_library
@@ -207,7 +217,7 @@ fn refused_by_declarations(
         {
             refused.extend(signature(id).chain(signature(printed)).flatten());
         }
-        let Some(body) = &function.body else { continue };
+        let Some(body) = function.body.as_ref().filter(|_| printed == id) else { continue };
         // The printer makes up a zero where a result or a first value is missing.
         let has_labels = any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_)));
         if enums.of_result(program, id).is_none() || has_labels || !ends(program, &body.statements) {
