@@ -31,8 +31,10 @@ impl Tree {
                 || ["CACHEDIR.TAG", RECORD_NAME].iter().any(|marker| path.join(marker).exists());
             let is_target = name == "target" && path.with_file_name("Cargo.toml").exists();
             let is_hidden = name.starts_with('.') && name != ".cargo";
+            // In a worktree or a submodule `.git` is a file, through which a copy would share the original's index.
             is_ours
                 || name == RECORD_NAME
+                || name == ".git"
                 || entry.file_type().is_dir()
                     && (is_hidden || is_target || is_generated() || out.as_deref() == Some(path))
         };

@@ -113,3 +113,12 @@ fn rust_past_the_limits_is_refused() {
         package("[dependencies]\ncust = \"0.3\"\n", &main).assert_refused("p --out out", &[cause, "[E002]"]);
     }
 }
+
+#[test]
+fn a_copy_of_a_worktree_does_not_lead_to_its_repository() {
+    let scratch = package("[dependencies]\ncust = \"0.3\"\n", "use cust::prelude::*;\nfn main() {}");
+    scratch.write("p/.git", "gitdir: ../main/.git/worktrees/p\n");
+    scratch.write("p/.gitignore", "/target\n");
+    scratch.cuport("translate p --out copy --runtime RUNTIME").expect(0, &[]);
+    assert!(scratch.path("copy/.gitignore").exists() && !scratch.path("copy/.git").exists());
+}
