@@ -126,3 +126,8 @@ pub fn names_in_format(mut format: &str) -> Vec<&str> {
     }
     names
 }
+
+/// Tells the expansions of `macro_rules!` apart, since each has variables of its own.
+pub fn expansion(name: &Ident) -> String {
+    format!("{:?}", Span::call_site().resolved_at(name.span()))
+}

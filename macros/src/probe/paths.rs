@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{Expr, ExprPath, Ident, Item};
 
 use super::{Describer, Slot};
-use crate::support::{generated, is_capitalized, last_name, private, single_name};
+use crate::support::{expansion, generated, is_capitalized, last_name, private, single_name};
 
 /// Stands for every name in `local_items`, after a `use` in the body.
 const ANY_NAME: &str = "*";
@@ -15,11 +15,6 @@ const ANY_NAME: &str = "*";
 /// Whether `name` is written like a type or variant, rather than like a constant.
 pub(super) fn is_camel_case(name: &str) -> bool {
     is_capitalized(name) && name.contains(char::is_lowercase)
-}
-
-/// Tells the expansions of `macro_rules!` apart, since each has variables of its own.
-fn expansion(name: &Ident) -> String {
-    format!("{:?}", Span::call_site().resolved_at(name.span()))
 }
 
 /// No identifier has a space, so this clashes with none.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
@@ -11,7 +11,7 @@ use syn::{Block, Expr, Ident, Macro, Pat, Token};
 
 use super::formulas::Formula;
 use super::{Kernel, Parameter, Source, declaration, lone_binding};
-use crate::support::{bare, is_capitalized, last_name, names_in_format, single_name};
+use crate::support::{bare, expansion, is_capitalized, last_name, names_in_format, single_name};
 
 pub(super) type Arguments = Punctuated<Expr, Token![,]>;
 
@@ -121,11 +121,6 @@ struct Namer<'a> {
     /// The names that were no variable where they stood.
     free: HashSet<String>,
     is_understood: bool,
-}
-
-/// Tells the expansions of `macro_rules!` apart, since each has variables of its own.
-fn expansion(name: &Ident) -> String {
-    format!("{:?}", Span::call_site().resolved_at(name.span()))
 }
 
 impl Namer<'_> {

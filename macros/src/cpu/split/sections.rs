@@ -1,5 +1,7 @@
 //! Cuts a body into sections: code with one entry, which each thread leaves by a jump.
 
+mod retarget;
+
 use proc_macro2::Span;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, ExprForLoop, Ident, Lifetime, Stmt};
@@ -9,6 +11,7 @@ use super::formulas::integer;
 use super::summary::{bound_names, called_name};
 use super::{Kernel, binding, declaration_of, names};
 use crate::support::{bare_mut, private, take};
+use retarget::Retarget;
 
 /// The runtime's states have room for more, but compiling so many functions does not pay.
 const MAX_SECTIONS: usize = 1000;
@@ -222,7 +225,7 @@ impl Cutter<'_> {
 
     /// Adds a statement that is not cut.
     fn push(&mut self, mut statement: Stmt) {
-        Retarget { targets: &self.targets, inner: Vec::new() }.visit_stmt_mut(&mut statement);
+        Retarget::new(&self.targets).visit_stmt_mut(&mut statement);
         if let Stmt::Expr(_, semicolon) = &mut statement {
             semicolon.get_or_insert_default();
         }
@@ -230,7 +233,7 @@ impl Cutter<'_> {
     }
 
     fn retargeted(&self, mut expr: Expr) -> Expr {
-        Retarget { targets: &self.targets, inner: Vec::new() }.visit_expr_mut(&mut expr);
+        Retarget::new(&self.targets).visit_expr_mut(&mut expr);
         expr
     }
 
@@ -352,64 +355,5 @@ impl Cutter<'_> {
         self.targets.push(target);
         self.block(body);
         self.targets.pop();
-    }
-}
-
-/// Turns what leaves a statement into jumps.
-struct Retarget<'a> {
-    targets: &'a [Target],
-    /// The loops and labelled blocks within the statement: their names, and whether they are loops.
-    inner: Vec<(Option<Lifetime>, bool)>,
-}
-
-impl Retarget<'_> {
-    fn target(&self, wanted: &Option<Lifetime>) -> Option<&Target> {
-        let is_meant =
-            |name: &Option<Lifetime>, is_loop: bool| if wanted.is_some() { name == wanted } else { is_loop };
-        let is_inner = self.inner.iter().any(|(name, is_loop)| is_meant(name, *is_loop));
-        self.targets.iter().rfind(|target| !is_inner && is_meant(&target.name, target.next_round.is_some()))
-    }
-}
-
-impl VisitMut for Retarget<'_> {
-    fn visit_expr_closure_mut(&mut self, _: &mut syn::ExprClosure) {}
-
-    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        names::visit_arguments(call, self);
-    }
-
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        let (outer, name) =
-            (self.inner.len(), |label: &Option<syn::Label>| label.as_ref().map(|label| label.name.clone()));
-        match expr {
-            Expr::ForLoop(repeat) => {
-                self.visit_expr_mut(&mut repeat.expr);
-                self.inner.push((name(&repeat.label), true));
-                self.visit_block_mut(&mut repeat.body);
-                return self.inner.truncate(outer);
-            }
-            Expr::Loop(syn::ExprLoop { label, .. }) | Expr::While(syn::ExprWhile { label, .. }) => {
-                self.inner.push((name(label), true))
-            }
-            Expr::Block(block) => self.inner.push((name(&block.label), false)),
-            _ => {}
-        }
-        visit_mut::visit_expr_mut(self, expr);
-        self.inner.truncate(outer);
-        let (value, leave) = match expr {
-            Expr::Return(leave) => (&mut leave.expr, Some(jump(EXIT))),
-            Expr::Break(leave) => {
-                (&mut leave.expr, self.target(&leave.label).map(|target| jump(target.after)))
-            }
-            Expr::Continue(next) => {
-                (&mut None, self.target(&next.label).and_then(|target| target.next_round.clone()))
-            }
-            _ => return,
-        };
-        if let Some(leave) = leave {
-            let value = value.take();
-            *expr =
-                block(value.map(|value| statement(*value)).into_iter().chain([statement(leave)]).collect());
-        }
     }
 }
