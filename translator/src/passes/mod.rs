@@ -103,30 +103,3 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
         restored,
     })
 }
-
-// Old paths, until the work in flight has landed.
-#[allow(unused_imports)]
-pub(crate) use crate::ir::{constant, forms, walk};
-#[allow(unused_imports, dead_code)]
-pub(crate) mod query {
-    pub use crate::ir::query::*;
-    use crate::ir::*;
-    pub fn int(value: i128, at: Location) -> Expr {
-        Expr::int(value, Type::I32, at)
-    }
-    pub fn cast(expr: Expr, ty: &Type) -> Expr {
-        expr.cast(ty)
-    }
-    pub fn address_of(place: Expr, is_const: bool) -> Expr {
-        place.address(is_const)
-    }
-    pub fn evaluate(expr: Expr) -> Stmt {
-        expr.statement()
-    }
-    pub fn assign(place: Expr, value: Expr) -> Stmt {
-        place.store(value)
-    }
-    pub fn sequence(statements: Vec<Stmt>, value: Expr) -> Expr {
-        Expr::sequence(statements, value)
-    }
-}

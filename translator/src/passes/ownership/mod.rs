@@ -39,7 +39,8 @@ use super::errors::{Errors, last_error, results};
 use super::placement::Placement;
 use super::unused;
 use crate::ir::forms::Forms;
-use crate::ir::walk::{EachExpr, Visit, VisitMut, any_stmt, each_body};
+use crate::ir::query::has_try;
+use crate::ir::walk::{EachExpr, Visit, VisitMut, each_body};
 use crate::ir::*;
 use sizes::Sizes;
 
@@ -93,10 +94,6 @@ pub fn finish(program: &mut Program, forms: &mut Forms, placement: &mut Placemen
         drops::keep_early_ones(program, body);
         unused::remove_variables(body, &read_before);
     });
-}
-
-fn has_try(body: &Block) -> bool {
-    any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Try(..)))
 }
 
 /// The variables that may hold a size and that the original reads.
