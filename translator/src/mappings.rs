@@ -20,8 +20,10 @@ pub struct Mappings {
 impl Mappings {
     /// Refuses values that could not stand in Rust.
     pub(crate) fn check(&self) -> Result<(), Vec<Diagnostic>> {
-        let names = self.names.iter().filter(|(_, name)| syn::parse_str::<syn::Ident>(name).is_err());
-        let names = names.map(|(key, name)| format!("[names] {key}: `{name}` is not an identifier"));
+        // A port's names keep only their ASCII letters, so any other name would not be the one that was asked for.
+        let is_usable = |name: &str| name.is_ascii() && syn::parse_str::<syn::Ident>(name).is_ok();
+        let names = self.names.iter().filter(|(_, name)| !is_usable(name));
+        let names = names.map(|(key, name)| format!("[names] {key}: `{name}` is not an identifier in ASCII"));
         let api = self.api.iter().filter_map(|(key, text)| match text.len() {
             ..=MAX_EXPRESSION_BYTES => syn::parse_str::<syn::Expr>(&text.replace('$', "_"))
                 .is_err()

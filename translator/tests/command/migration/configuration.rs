@@ -72,6 +72,7 @@ fn a_wrong_setting_is_located() {
         ("keep-kernels = 3", "a list of kernels' names"),
         ("[api]\nf = '1; }'", "p/cuport.toml:2:6: error: [api] f"),
         ("[names]\nf = 'two words'", "is not an identifier"),
+        ("[names]\nf = 'größe'", "is not an identifier in ASCII"),
         ("flags = ['-m32']", "p/cuport.toml: error: unknown compiler flag"),
     ];
     for (text, message) in cases {
