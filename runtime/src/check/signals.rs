@@ -90,7 +90,7 @@ pub(super) fn settle() {
 
 fn send(bytes: Range<usize>) {
     let Some(number) = RUNNING.get() else { return BY_HOST.raise(bytes, NEWEST.load(SeqCst)) };
-    SILENT.take().inspect(|operation| streams::offer_signal(operation));
+    SILENT.take().inspect(streams::offer_signal);
     BY_FUNCTIONS.raise(bytes, number);
 }
 

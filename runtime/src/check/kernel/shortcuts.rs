@@ -123,8 +123,8 @@ impl Watch {
             // SAFETY: the route holds the bytes.
             let stamps @ [write, first, second] = unsafe { route.stamps(offset) };
             let write = write.load(Relaxed);
-            // SAFETY: a region is cell memory.
             if !self.is_settled_in_grid(write, stamp)
+                // SAFETY: a region is cell memory.
                 || write == 0 && unsafe { load(route.base + offset, 4) } == 0
             {
                 return false;
