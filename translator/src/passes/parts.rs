@@ -5,6 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::changes::Changes;
+use super::effects::Effects;
 use super::{tidy, unused};
 use crate::ir::query::{add_local, as_local, needs_destroy, referent, splice};
 use crate::ir::walk::*;
@@ -16,11 +17,19 @@ pub fn write_out_accessors(program: &mut Program) {
     if parts.iter().all(Option::is_none) {
         return;
     }
-    rewrite_code(program, |_, expr| {
-        if let ExprKind::Function(pointed_to) = expr.kind {
-            parts[pointed_to.0] = None;
-        }
-    });
+    let effects = Effects::of(program);
+    for function in &program.functions {
+        let mut note = EachExpr(|expr| match &expr.kind {
+            ExprKind::Function(pointed_to) => parts[pointed_to.0] = None,
+            ExprKind::Call(callee, arguments)
+                if parts[callee.0].is_some() && has_order(function, &effects, arguments) =>
+            {
+                parts[callee.0] = None
+            }
+            _ => {}
+        });
+        function.body.iter().for_each(|body| note.list(&body.statements));
+    }
     rewrite_code(program, |_, expr| {
         if let ExprKind::Call(callee, arguments) = &mut expr.kind
             && let Some(part) = &parts[callee.0]
@@ -32,6 +41,24 @@ pub fn write_out_accessors(program: &mut Program) {
         }
     });
     program.functions.iter_mut().zip(parts).filter(|it| it.1.is_some()).for_each(|it| unused::remove(it.0));
+}
+
+/// Whether one argument of an accessor may change another. Indexes are evaluated in another order.
+fn has_order(caller: &Function, effects: &Effects, arguments: &[Expr]) -> bool {
+    fn stays(caller: &Function, place: &Expr) -> bool {
+        match &place.kind {
+            ExprKind::Field(base, _) => stays(caller, base),
+            ExprKind::Deref(object) => {
+                as_local(object).is_some_and(|it| caller[it].kind == LocalKind::Reference)
+            }
+            kind => matches!(kind, ExprKind::Local(_) | ExprKind::Global(_)),
+        }
+    }
+    let varies = |argument: &&Expr| match argument.ty {
+        Type::Pointer(_) => !stays(caller, &referent(argument)),
+        _ => !matches!(argument.kind, ExprKind::Int(..)),
+    };
+    arguments.iter().any(|it| effects.in_expr(it)) && arguments.iter().filter(varies).count() > 1
 }
 
 /// The part of its first parameter that a function returns, if its other parameters are the indexes, in order.

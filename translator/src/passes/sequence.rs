@@ -247,11 +247,11 @@ impl Sequencer<'_> {
         let is_assigned = |argument: &Expr| {
             any_expr(argument, |part| as_local(part).is_some_and(|it| assigned.contains(&it)))
         };
+        let can_change =
+            |value: &Expr| !is_fixed(value, self.is_constant) && (is_assigned(value) || !is_private(value));
+        let can_move = |part: &Expr| matches!(&part.kind, ExprKind::Index(_, index) if can_change(index));
         let ordered: Vec<usize> = (0..arguments.len())
-            .filter(|&index| {
-                !is_fixed(&arguments[index], self.is_constant)
-                    && (is_assigned(&arguments[index]) || !is_private(&arguments[index]))
-            })
+            .filter(|&index| can_change(&arguments[index]) || any_expr(&arguments[index], can_move))
             .filter(|&index| arguments[index].ty.as_pointer().is_none() || !has_temporary(&arguments[index]))
             .collect();
         if acting > 0 {

@@ -99,8 +99,9 @@ pub fn fill_at_once(
         else {
             return None;
         };
-        let (_, element, value) = stored_element(next).filter(|it| it.0 == *array)?;
-        let (ExprKind::Index(_, index), ExprKind::Call(constructor, arguments)) =
+        let [only @ Stmt { kind: StmtKind::Expr(_), .. }] = &repeat.body.statements[..] else { return None };
+        let (_, element, value) = stored_element(only)?;
+        let (ExprKind::Index(base, index), ExprKind::Call(constructor, arguments)) =
             (&element.kind, &value.kind)
         else {
             return None;
@@ -111,10 +112,11 @@ pub fn fill_at_once(
             && program[*constructor].body.is_some()
             && arguments.is_empty()
             && !effects.in_call(*constructor);
-        let is_whole = sizes.amount(program, bound(repeat, as_local(index)?)?, declaration.at)? == length;
+        let is_whole = as_local(base) == Some(*array)
+            && sizes.amount(program, bound(repeat, as_local(index)?)?, declaration.at)? == length;
         let is_vector =
             placement.holding(id, *array) == Holding::Owned && template.ends_with(super::vectors::REPEATED);
-        let is_bare = next.comments.before.is_empty() && repeat.body.statements[0].comments.before.is_empty();
+        let is_bare = next.comments.before.is_empty() && only.comments.before.is_empty();
         (is_vector && is_same_each_time && is_whole && is_bare).then(|| (*array, value.clone()))
     };
     let mut changes: Option<HashMap<LocalId, usize>> = None;

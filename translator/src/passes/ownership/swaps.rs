@@ -65,8 +65,21 @@ fn swapped_elements(program: &Program, stmt: &Stmt) -> Option<[Expr; 2]> {
     if name != "swap" || scope[..] != ["std"] || !program[at.file].is_library {
         return None;
     }
+    let is_load = |part: &Expr| {
+        matches!(
+            part.kind,
+            ExprKind::Index(..) | ExprKind::Deref(_) | ExprKind::Field(..) | ExprKind::Global(_)
+        )
+    };
     let is_named = |array: &Expr| match &array.kind {
-        ExprKind::Call(data, this) if heap::is_vector_data(program, &program[*data]) => this[0].is_pure(),
+        ExprKind::Call(data, this) if heap::is_vector_data(program, &program[*data]) => {
+            // The first store could change an index on the way to the vector.
+            this[0].is_pure()
+                && !any_expr(
+                    &this[0],
+                    |part| matches!(&part.kind, ExprKind::Index(_, index) | ExprKind::Binary(_, _, index) if any_expr(index, is_load)),
+                )
+        }
         _ => as_local(array).is_some(),
     };
     let is_element = |place: &Expr| {
