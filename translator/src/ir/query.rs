@@ -202,6 +202,12 @@ pub fn add_local(locals: &mut Vec<Local>, name: &str, ty: Type, at: Location) ->
     (id, Expr::local(id, ty, at))
 }
 
+/// Moves an operand into a new variable, and gives that variable and its `let`.
+pub fn hoist(locals: &mut Vec<Local>, name: &str, operand: &mut Expr, at: Location) -> (LocalId, Stmt) {
+    let (local, variable) = add_local(locals, name, operand.ty.clone(), at);
+    (local, Stmt::new(StmtKind::Let(local, Some(std::mem::replace(operand, variable))), at))
+}
+
 /// Puts some statements in the place of one, and gives them its comments.
 pub fn splice(into: &mut Vec<Stmt>, comments: Comments, mut statements: Vec<Stmt>, at: Location) {
     if statements.is_empty() && (!comments.before.is_empty() || comments.after.is_some()) {

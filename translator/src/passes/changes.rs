@@ -3,8 +3,20 @@
 use std::collections::HashSet;
 
 use crate::ir::query::{as_local, assigned_place};
-use crate::ir::walk::{Visit, walk_expr, walk_stmt};
+use crate::ir::walk::{EachExpr, Visit, walk_expr, walk_stmt};
 use crate::ir::*;
+
+/// The variables whose address is taken as a whole.
+pub fn pointed_to(body: &Block) -> HashSet<LocalId> {
+    let mut variables = HashSet::new();
+    EachExpr(|expr| {
+        if let ExprKind::AddressOf(place) = &expr.kind {
+            variables.extend(as_local(place));
+        }
+    })
+    .list(&body.statements);
+    variables
+}
 
 /// The variables that may change after their declaration.
 #[derive(Default)]

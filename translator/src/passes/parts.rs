@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use super::changes::Changes;
 use super::effects::Effects;
 use super::{tidy, unused};
-use crate::ir::query::{add_local, as_local, needs_destroy, referent, splice};
+use crate::ir::query::{as_local, hoist, needs_destroy, referent, splice};
 use crate::ir::walk::*;
 use crate::ir::*;
 
@@ -182,11 +182,9 @@ impl References<'_> {
         self.settle(base, name, statements);
         let ExprKind::Index(_, index) = &mut place.kind else { return };
         if !self.changes.is_settled(index) {
-            let (local, variable) =
-                add_local(&mut self.program[self.id].locals, name, index.ty.clone(), index.at);
+            let (local, declaration) = hoist(&mut self.program[self.id].locals, name, index, place.at);
             self.program[self.id][local].kind = LocalKind::Variable;
-            statements
-                .push(Stmt::new(StmtKind::Let(local, Some(std::mem::replace(index, variable))), place.at));
+            statements.push(declaration);
         }
     }
 }

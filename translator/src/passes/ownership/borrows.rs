@@ -37,10 +37,10 @@ fn indexes(place: &mut Expr) -> Vec<&mut Expr> {
 
 impl Borrows<'_> {
     fn bind(&mut self, name: &str, operand: &mut Expr) -> Stmt {
-        let (local, variable) =
-            add_local(&mut self.program[self.id].locals, name, operand.ty.clone(), operand.at);
+        let at = operand.at;
+        let (local, declaration) = hoist(&mut self.program[self.id].locals, name, operand, at);
         self.placement.hold(self.id, local, Holding::Plain);
-        Stmt::new(StmtKind::Let(local, Some(std::mem::replace(operand, variable))), operand.at)
+        declaration
     }
 
     /// The statements that copy the arguments which lie in the same array as one that a call changes.

@@ -8,19 +8,15 @@ use crate::ir::forms::mapped_call;
 use crate::ir::query::{as_local, root, splice};
 use crate::ir::walk::*;
 use crate::ir::*;
+use crate::passes::changes;
 use crate::passes::effects::Effects;
 use crate::passes::placement::{Holding, Placement};
 
 /// Constructs in the variable that receives the result: `object = new; fill(object); a = object;` loses `object`.
 pub fn use_receivers(program: &Program, function: &Function, body: &mut Block, has_try: bool) {
-    let (mut mentions, mut is_pointed_to) =
-        (vec![0; function.locals.len()], vec![false; function.locals.len()]);
-    EachExpr(|expr| match &expr.kind {
-        ExprKind::Local(local) => mentions[local.0] += 1,
-        ExprKind::AddressOf(place) => as_local(place).into_iter().for_each(|it| is_pointed_to[it.0] = true),
-        _ => {}
-    })
-    .list(&body.statements);
+    let (mut mentions, pointed_to) = (vec![0; function.locals.len()], changes::pointed_to(body));
+    EachExpr(|expr| as_local(expr).into_iter().for_each(|local| mentions[local.0] += 1))
+        .list(&body.statements);
     let construction =
         |list: &[Stmt]| {
             let (Stmt { kind: StmtKind::Let(object, Some(memory)), .. }, rest) = list.split_first()? else {
@@ -33,7 +29,7 @@ pub fn use_receivers(program: &Program, function: &Function, body: &mut Block, h
                 StmtKind::Let(receiver, Some(value)) => (*receiver, value),
                 // A constructor that throws, or looks at the variable, would find it changed too soon.
                 StmtKind::Expr(Expr { kind: ExprKind::Assign(place, value), .. }) if !has_try => (
-                    as_local(place).filter(|&it| !is_pointed_to[it.0] && !list_mentions(steps, it))?,
+                    as_local(place).filter(|&it| !pointed_to.contains(&it) && !list_mentions(steps, it))?,
                     &**value,
                 ),
                 _ => return None,
@@ -119,16 +115,15 @@ pub fn fill_at_once(
         let is_bare = next.comments.before.is_empty() && only.comments.before.is_empty();
         (is_vector && is_same_each_time && is_whole && is_bare).then(|| (*array, value.clone()))
     };
-    let mut changes: Option<HashMap<LocalId, usize>> = None;
-    if any_stmt(&body.statements, |it| {
+    if !any_stmt(&body.statements, |it| {
         stored_element(it).is_some_and(|it| matches!(it.2.ty, Type::Record(_)))
     }) {
-        let changes = changes.insert(HashMap::new());
-        let mut count = |variable| *changes.entry(variable).or_default() += 1;
-        EachExpr(|expr| placement.changed_by(program, id, expr).into_iter().for_each(&mut count))
-            .list(&body.statements);
+        return;
     }
-    let Some(changes) = changes else { return };
+    let mut changes: HashMap<LocalId, usize> = HashMap::new();
+    let mut count = |variable| *changes.entry(variable).or_default() += 1;
+    EachExpr(|expr| placement.changed_by(program, id, expr).into_iter().for_each(&mut count))
+        .list(&body.statements);
     RewriteLists(|list| {
         for stmt in std::mem::take(list) {
             // The variable is declared `mut`, so something else must change it.

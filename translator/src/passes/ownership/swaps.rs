@@ -1,23 +1,16 @@
 //! Writes out `std::swap` of two elements, since Rust cannot lend two of one slice to a call.
 
-use std::collections::HashSet;
-
 use super::heap;
-use crate::ir::query::{add_local, as_local, referent, splice};
+use crate::ir::query::{as_local, hoist, referent, splice};
 use crate::ir::walk::*;
 use crate::ir::*;
+use crate::passes::changes;
 
 pub fn run(program: &mut Program, id: FunctionId, body: &mut Block) {
     if !any_stmt(&body.statements, |stmt| swapped_elements(program, stmt).is_some()) {
         return;
     }
-    let mut pointed_to = HashSet::new();
-    EachExpr(|expr| {
-        if let ExprKind::AddressOf(place) = &expr.kind {
-            pointed_to.extend(as_local(place));
-        }
-    })
-    .list(&body.statements);
+    let pointed_to = changes::pointed_to(body);
     let may_change = |part: &Expr| match part.kind {
         ExprKind::Local(variable) => pointed_to.contains(&variable),
         ExprKind::Int(..) | ExprKind::Binary(..) | ExprKind::Unary(..) | ExprKind::Cast(_) => false,
@@ -31,9 +24,7 @@ pub fn run(program: &mut Program, id: FunctionId, body: &mut Block) {
             };
             let mut statements = Vec::new();
             let mut bind = |name: &str, value: &mut Expr| {
-                let (local, variable) = add_local(&mut program[id].locals, name, value.ty.clone(), stmt.at);
-                statements
-                    .push(Stmt::new(StmtKind::Let(local, Some(std::mem::replace(value, variable))), stmt.at));
+                statements.push(hoist(&mut program[id].locals, name, value, stmt.at).1);
             };
             // GCC computes the second argument first.
             for element in [&mut second, &mut first] {
