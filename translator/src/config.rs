@@ -69,8 +69,7 @@ impl Config {
         if path.symlink_metadata().is_err() {
             return Ok(Config::default());
         }
-        let text = read_text(&path, MAX_CONFIG_MIB)
-            .map_err(|error| Diagnostic::about(&path, format!("cannot read this file: {error}")))?;
+        let text = read_text(&path, MAX_CONFIG_MIB).map_err(|error| Diagnostic::unreadable(&path, &error))?;
         let mut config: Config = toml::from_str(&text).map_err(|error| {
             Diagnostic::about(&path, error.message())
                 .at_offset(&text, error.span().map_or(0, |span| span.start))
@@ -82,7 +81,7 @@ impl Config {
         }
         let at_key = |error: Diagnostic| {
             let value = error.subject().and_then(|value| text.find(value));
-            Diagnostic::about(&path, &error.message).at_offset(&text, value.unwrap_or(0))
+            Diagnostic { file: path.clone(), ..error }.at_offset(&text, value.unwrap_or(0))
         };
         let checked = on_big_stack(|| config.mappings().check());
         checked.err().into_iter().flatten().next().map_or(Ok(config), |error| Err(at_key(error)))

@@ -1,6 +1,9 @@
 //! What the translator says about a place that it cannot port.
 
+use std::io;
 use std::path::PathBuf;
+
+use crate::codes::Code;
 
 /// A problem in the input, with its place.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,17 +16,37 @@ pub struct Diagnostic {
     pub column: u32,
     /// The cause, and the remedy where there is one.
     pub message: String,
+    /// The kind of error. A note has one too, which nothing shows.
+    pub code: Code,
 }
 
 impl Diagnostic {
-    /// A problem with a whole file or folder.
+    /// A problem with a whole file or folder, of the kind [`Code::Input`].
     pub fn about(file: impl Into<PathBuf>, message: impl Into<String>) -> Self {
-        Self { file: file.into(), line: 0, column: 0, message: message.into() }
+        Self { file: file.into(), line: 0, column: 0, message: message.into(), code: Code::Input }
     }
 
     /// A problem that has no place, such as a bad flag. Its `file` is empty.
     pub fn general(message: impl Into<String>) -> Self {
         Self::about(PathBuf::new(), message)
+    }
+
+    /// A file that could not be read.
+    pub(crate) fn unreadable(file: impl Into<PathBuf>, error: &io::Error) -> Self {
+        Self::about(file, format!("cannot read this file: {error}")).with_code(crate::limits::code_of(error))
+    }
+
+    /// The same problem as another kind of error.
+    #[must_use]
+    pub fn with_code(self, code: Code) -> Self {
+        Diagnostic { code, ..self }
+    }
+
+    /// The first thing that the message quotes, such as a header or a function.
+    pub fn subject(&self) -> Option<&str> {
+        let quote = self.message.chars().find(|c| matches!(c, '`' | '\''))?;
+        let mut parts = self.message.splitn(3, quote);
+        parts.nth(1).filter(|_| parts.next().is_some())
     }
 
     /// The same problem at a byte of its file's text.

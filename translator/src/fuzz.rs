@@ -112,7 +112,7 @@ proptest! {
         let folder = tempfile::tempdir()?;
         std::fs::write(folder.path().join(RECORD_NAME), record)?;
         std::fs::write(folder.path().join("a"), "my edit\n")?;
-        let port = Port { binaries: Vec::new(), files: [("a".into(), b"new\n".into())].into(), lock_file: None };
+        let port = Port { files: [("a".into(), b"new\n".into())].into(), ..Port::default() };
         let plan = Destination::open(folder.path()).ok().and_then(|it| it.plan(&port, &Files::new()).ok());
         for change in plan.iter().flat_map(|plan| &plan.changes) {
             prop_assert!(change.path.components().all(|part| matches!(part, Component::Normal(_))));
@@ -125,7 +125,7 @@ proptest! {
         let folder = tempfile::tempdir()?;
         std::fs::write(folder.path().join(CONFIG_NAME), settings)?;
         if let Err(error) = Config::of(folder.path()) {
-            prop_assert!(error.file.ends_with(CONFIG_NAME) && !error.message.contains("internal error"));
+            prop_assert!(error.file.ends_with(CONFIG_NAME) && error.code != crate::Code::Fault);
             prop_assert!(error.line > 0 || error.message.contains("line"));
         }
     }

@@ -6,6 +6,8 @@ use std::process::Child;
 
 use rustix::process::{Resource, getrlimit};
 
+use crate::codes::Code;
+
 /// The deepest nesting of objects and arrays in clang's JSON. A level of C++ takes two.
 pub const MAX_TREE_NESTING: usize = 4000;
 
@@ -14,13 +16,23 @@ pub const MAX_CLANG_GIB: u64 = 2;
 /// The translator recurses over syntax trees. Only the pages that it touches are ever committed.
 const STACK_BYTES: u64 = 1 << 30;
 
+/// The error for a limit that reading a file or a process has passed.
+pub fn passed(cause: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::QuotaExceeded, cause.into())
+}
+
+/// The kind of an error in reading.
+pub fn code_of(error: &io::Error) -> Code {
+    if error.kind() == io::ErrorKind::QuotaExceeded { Code::Limit } else { Code::Input }
+}
+
 /// The bytes of a regular file of at most so many MiB. A pipe or a device might never end.
 pub fn read_file(path: &Path, mebibytes: u64) -> io::Result<Vec<u8>> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     } else if metadata.len() > mebibytes << 20 {
-        return Err(io::Error::other(format!("it is larger than the limit of {mebibytes} MiB")));
+        return Err(passed(format!("it is larger than the limit of {mebibytes} MiB")));
     }
     std::fs::read(path)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::ir::Program;
 
@@ -23,16 +24,21 @@ impl Mappings {
         // A port's names keep only their ASCII letters, so any other name would not be the one that was asked for.
         let is_usable = |name: &str| name.is_ascii() && syn::parse_str::<syn::Ident>(name).is_ok();
         let names = self.names.iter().filter(|(_, name)| !is_usable(name));
-        let names = names.map(|(key, name)| format!("[names] {key}: `{name}` is not an identifier in ASCII"));
+        let names = names.map(|(key, name)| {
+            Diagnostic::general(format!("[names] {key}: `{name}` is not an identifier in ASCII"))
+        });
         let api = self.api.iter().filter_map(|(key, text)| match text.len() {
             ..=MAX_EXPRESSION_BYTES => syn::parse_str::<syn::Expr>(&text.replace('$', "_"))
                 .is_err()
-                .then(|| format!("[api] {key}: `{text}` is not a Rust expression")),
-            _ => Some(format!(
-                "[api] `{key}` passes the limit of {MAX_EXPRESSION_BYTES} bytes; call a function"
-            )),
+                .then(|| Diagnostic::general(format!("[api] {key}: `{text}` is not a Rust expression"))),
+            _ => Some(
+                Diagnostic::general(format!(
+                    "[api] `{key}` passes the limit of {MAX_EXPRESSION_BYTES} bytes; call a function"
+                ))
+                .with_code(Code::Limit),
+            ),
         });
-        let errors: Vec<_> = names.chain(api).map(Diagnostic::general).collect();
+        let errors: Vec<_> = names.chain(api).collect();
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 
@@ -43,8 +44,9 @@ pub fn on_big_stack<T: Send>(
         let running = thread
             .spawn_scoped(scope, work)
             .map_err(|error| Diagnostic::general(format!("cannot start the translator's thread: {error}")))?;
-        running
-            .join()
-            .map_err(|_| Diagnostic::general("internal error in cuport; please report it with this input"))?
+        running.join().map_err(|_| {
+            Diagnostic::general("internal error in cuport; please report it with this input")
+                .with_code(Code::Fault)
+        })?
     })
 }

@@ -61,7 +61,7 @@ impl Pipeline<'_> {
                     Ok(lowered)
                 }
                 // With whole headers it would only take as long again to pass the same limit.
-                Some(Err(errors)) if errors.iter().all(|error| error.is(Code::LIMIT)) => Err(errors),
+                Some(Err(errors)) if errors.iter().all(|error| error.code == Code::Limit) => Err(errors),
                 _ => self.lower(None, None, notes),
             };
             let outcome = lowered.and_then(|lowered| self.print(lowered, None, notes));

@@ -31,8 +31,8 @@ fn rendered(diagnostics: &[Diagnostic], severity: &str, base: &Path, has_codes: 
     let mut sources: HashMap<&PathBuf, Vec<u8>> = HashMap::new();
     let mut text = String::new();
     for diagnostic in diagnostics {
-        let code = has_codes.then(|| diagnostic.code());
-        let number = code.map(|code| format!(" [{}]", code.number)).unwrap_or_default();
+        let code = has_codes.then_some(diagnostic.code);
+        let number = code.map(|code| format!(" [{}]", code.number())).unwrap_or_default();
         let (first, rest) =
             diagnostic.message.split_at(diagnostic.message.find('\n').unwrap_or(diagnostic.message.len()));
         let _ = writeln!(text, "{}{severity}: {first}{number}{}", place(diagnostic, base), rest.trim_end());
@@ -42,9 +42,9 @@ fn rendered(diagnostics: &[Diagnostic], severity: &str, base: &Path, has_codes: 
                 .or_insert_with(|| crate::project::read_source(&diagnostic.file));
             text += &quote(source, diagnostic).unwrap_or_default();
         }
-        let says_more = |code: &&Code| **code != Code::INPUT && !diagnostic.message.contains(code.remedy);
-        if let Some(code) = code.filter(says_more).filter(|code| explained.insert(code.number)) {
-            let _ = writeln!(text, "      = help: {}", code.remedy);
+        let says_more = |code: &Code| *code != Code::Input && !diagnostic.message.contains(code.remedy());
+        if let Some(code) = code.filter(says_more).filter(|code| explained.insert(*code)) {
+            let _ = writeln!(text, "      = help: {}", code.remedy());
         }
     }
     text
@@ -99,7 +99,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("a.cu");
         std::fs::write(&file, "int a;\r\n\t/* é */ oops;\r\n").unwrap();
-        let diagnostic = Diagnostic { file, line: 2, column: 11, message: "bad".into() };
+        let diagnostic = Diagnostic { line: 2, column: 11, ..Diagnostic::about(file, "bad") };
         assert_eq!(
             render(&[diagnostic, Diagnostic::general("no place")], "error", folder.path()),
             "a.cu:2:11: error: bad\n    2 | \t/* é */ oops;\n      | \t        ^\nerror: no place\n"

@@ -143,7 +143,7 @@ impl Request {
                 return Err(errors);
             }
             // Rust that lacks a counterpart hides nothing.
-            findings.is_incomplete = errors.iter().any(|error| !error.is(Code::NO_COUNTERPART));
+            findings.is_incomplete = errors.iter().any(|error| error.code != Code::NoCounterpart);
             findings.problems.extend(errors);
             Ok(findings.assessment())
         })
@@ -169,7 +169,7 @@ impl Findings {
         }
 
         let problems = sorted(self.problems);
-        let headers: Vec<_> = problems.iter().filter(|problem| problem.is(Code::MISSING_HEADER)).collect();
+        let headers: Vec<_> = problems.iter().filter(|problem| problem.code == Code::MissingHeader).collect();
         let mut blockers: BTreeMap<_, (Blocker, BTreeSet<_>)> = BTreeMap::new();
         let mut texts = BTreeMap::new();
         for diagnostic in &problems {
@@ -211,7 +211,7 @@ impl Findings {
 /// The missing header that would most likely have declared a name: the one whose own name is most like it, and else
 /// one of the same file.
 fn missing_header_behind<'a>(problem: &Diagnostic, headers: &[&'a Diagnostic]) -> Option<&'a Diagnostic> {
-    let name = problem.subject().filter(|_| problem.is(Code::UNDECLARED))?.to_lowercase();
+    let name = problem.subject().filter(|_| problem.code == Code::Undeclared)?.to_lowercase();
     let likeness = |header: &&&Diagnostic| {
         let letters = header.subject().unwrap_or_default().to_lowercase();
         let shared = letters.chars().zip(name.chars()).take_while(|(a, b)| a == b).count();
@@ -222,18 +222,25 @@ fn missing_header_behind<'a>(problem: &Diagnostic, headers: &[&'a Diagnostic]) -
 
 impl Problem {
     fn of(diagnostic: &Diagnostic, text: &[u8]) -> Problem {
-        let Diagnostic { line, column, ref message, .. } = *diagnostic;
-        let (code, excerpt) = (diagnostic.code(), crate::report::excerpt(text, line).unwrap_or_default());
-        Problem { code: code.number, line, column, message: message.clone(), excerpt, remedy: code.remedy }
+        let Diagnostic { line, column, ref message, code, .. } = *diagnostic;
+        let excerpt = crate::report::excerpt(text, line).unwrap_or_default();
+        Problem {
+            code: code.number(),
+            line,
+            column,
+            message: message.clone(),
+            excerpt,
+            remedy: code.remedy(),
+        }
     }
 }
 
 impl Blocker {
     fn of(cause: &Diagnostic) -> Blocker {
-        let (code, whole) = (cause.code(), cause.message.split([';', '\n']).next().unwrap_or_default());
-        let is_named = ![Code::DOES_NOT_COMPILE, Code::IN_DEVICE_CODE, Code::CONSTRUCT].contains(code);
+        let (code, whole) = (cause.code, cause.message.split([';', '\n']).next().unwrap_or_default());
+        let is_named = !matches!(code, Code::DoesNotCompile | Code::InDeviceCode | Code::Construct);
         let subject = cause.subject().filter(|_| is_named).unwrap_or(whole).to_owned();
-        let (title, remedy, example) = (code.title, code.remedy, cause.clone());
-        Blocker { code: code.number, title, subject, remedy, functions: 0, places: 0, example }
+        let (title, remedy, example) = (code.title(), code.remedy(), cause.clone());
+        Blocker { code: code.number(), title, subject, remedy, functions: 0, places: 0, example }
     }
 }

@@ -47,7 +47,7 @@ impl Assessment {
         let porting = functions().filter(|function| function.status == Status::Ports).count();
         let verdict = match (self.ports, self.complete) {
             (true, _) => "Nothing blocks `cuport translate`.",
-            (false, true) if self.blockers.iter().any(|it| it.code == Code::NO_COUNTERPART.number) => {
+            (false, true) if self.blockers.iter().any(|it| it.code == Code::NoCounterpart.number()) => {
                 "Change the Rust above first."
             }
             (false, true) => "`cuport translate --partial` writes a crate anyway, and marks the rest.",

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::kinds;
 use super::process::Failure;
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 
 const HOST_ONLY: &str = "; this is device code, and the function is only there for the host";
@@ -11,14 +13,14 @@ const MAX_SEARCHED_FILES: usize = 20_000;
 
 /// The errors behind a failed run on `source`. Never empty.
 pub fn explain(failure: Failure, source: &Path, root: &Path, headers: &Path) -> Vec<Diagnostic> {
-    let cause = match failure {
+    let (cause, code) = match failure {
         Failure::Rejected(status, text) => match errors(&text, source, headers) {
-            errors if errors.is_empty() => format!("it ended with {status}"),
+            errors if errors.is_empty() => (format!("it ended with {status}"), Code::Input),
             errors => return errors.into_iter().map(|error| with_header_folder(error, root)).collect(),
         },
-        Failure::Stopped(cause) => cause,
+        Failure::Stopped(error) => (error.to_string(), crate::limits::code_of(&error)),
     };
-    vec![Diagnostic::about(source, format!("clang could not parse this file: {cause}"))]
+    vec![Diagnostic::about(source, format!("clang could not parse this file: {cause}")).with_code(code)]
 }
 
 fn errors(text: &str, source: &Path, headers: &Path) -> Vec<Diagnostic> {
@@ -49,6 +51,7 @@ fn errors(text: &str, source: &Path, headers: &Path) -> Vec<Diagnostic> {
             error.file.strip_prefix(headers).map(|name| format!(" (in cuport's <{}>)", name.display()));
         *error = Diagnostic::about(source, format!("{}{}", error.message, inside.unwrap_or_default()));
     }
+    errors.iter_mut().for_each(|error| error.code = kinds::of(error));
     errors
 }
 
@@ -58,7 +61,7 @@ fn located(place: &str, message: String) -> Diagnostic {
     let mut number = || parts.next()?.parse().ok();
     match (number(), number(), parts.next()) {
         (Some(column), Some(line), Some(file)) if !file.starts_with('<') => {
-            Diagnostic { file: file.into(), line, column, message }
+            Diagnostic { line, column, ..Diagnostic::about(file, message) }
         }
         _ => Diagnostic::general(message),
     }

@@ -3,6 +3,7 @@
 mod branches;
 mod command;
 mod headers;
+mod kinds;
 mod launches;
 mod locate;
 mod messages;
@@ -16,6 +17,7 @@ use std::sync::OnceLock;
 
 use tempfile::TempDir;
 
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::files::Files;
 use crate::parallel;
@@ -63,7 +65,7 @@ impl Clang {
     ///
     /// With a vocabulary it parses faster, and may refuse a project that it would accept without.
     pub fn find(vocabulary: Option<Vocabulary>) -> Result<Self, Diagnostic> {
-        let program = locate().map(|(program, _)| program).map_err(Diagnostic::general)?;
+        let (program, _) = locate().map_err(|cause| Diagnostic::general(cause).with_code(Code::NoClang))?;
         let unpack = || {
             let scratch = TempDir::with_prefix_in("cuport-", tempfile::env::temp_dir().canonicalize()?)?;
             let clang = Self { program, scratch, vocabulary, replacements: Vec::new() };

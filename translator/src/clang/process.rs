@@ -16,12 +16,12 @@ pub enum Failure {
     /// clang ended with this status and these messages.
     Rejected(ExitStatus, String),
     /// clang could not be run to its end.
-    Stopped(String),
+    Stopped(io::Error),
 }
 
 /// What `command` prints, without its indentation.
 pub fn run(command: Command) -> Result<Vec<u8>, Failure> {
-    supervise(command).unwrap_or_else(|error| Err(Failure::Stopped(error.to_string())))
+    supervise(command).unwrap_or_else(|error| Err(Failure::Stopped(error)))
 }
 
 fn supervise(mut command: Command) -> io::Result<Result<Vec<u8>, Failure>> {
@@ -36,7 +36,7 @@ fn supervise(mut command: Command) -> io::Result<Result<Vec<u8>, Failure>> {
 
     let tree = receiver
         .recv_timeout(Duration::from_secs(MAX_SECONDS))
-        .unwrap_or_else(|_| Err(io::Error::other(format!("it passed the limit of {MAX_SECONDS} s a file"))));
+        .unwrap_or_else(|_| Err(limits::passed(format!("it passed the limit of {MAX_SECONDS} s a file"))));
     if !matches!(tree, Ok((_, Ending::Whole))) {
         let _ = child.kill();
     }
@@ -50,9 +50,7 @@ fn supervise(mut command: Command) -> io::Result<Result<Vec<u8>, Failure>> {
     messages.take(MAX_MESSAGE_BYTES).read_to_end(&mut text)?;
     let text = String::from_utf8_lossy(&text).into_owned();
     if ["LLVM ERROR: out of memory", "std::bad_alloc"].iter().any(|sign| text.contains(sign)) {
-        return Err(io::Error::other(format!(
-            "it ran out of memory, within the limit of {MAX_CLANG_GIB} GiB"
-        )));
+        return Err(limits::passed(format!("it ran out of memory, within the limit of {MAX_CLANG_GIB} GiB")));
     }
     Ok(Err(Failure::Rejected(status, text)))
 }
@@ -102,7 +100,7 @@ fn read_tree(output: impl Read) -> io::Result<(Vec<u8>, Ending)> {
         if length == 0 {
             break;
         }
-        let full = |_| io::Error::other("its syntax tree passes the limit of this process's memory");
+        let full = |_| limits::passed("its syntax tree passes the limit of this process's memory");
         tree.try_reserve(length).map_err(full)?;
         loop {
             if tree.len() == start {
@@ -124,7 +122,7 @@ fn read_tree(output: impl Read) -> io::Result<(Vec<u8>, Ending)> {
         reader.consume(length);
     }
     if reader.into_inner().limit() == 0 {
-        return Err(io::Error::other(format!(
+        return Err(limits::passed(format!(
             "the syntax tree passes the limit of {MAX_TREE_GIB} GiB of JSON"
         )));
     }

@@ -17,7 +17,7 @@ use clap::CommandFactory;
 use cuport_translator::output::{Plan, Port, Runtime};
 use cuport_translator::report::{count, render, render_errors};
 use cuport_translator::{
-    CompileCommands, Config, Diagnostic, KeepKernels, Request, Translation, Verification,
+    Code, CompileCommands, Config, Diagnostic, KeepKernels, Request, Translation, Verification,
 };
 use ticker::Ticker;
 
@@ -100,12 +100,13 @@ fn report_drift(out: &Path, plan: &Plan) -> ExitCode {
         say(&format!("{} is up to date.\n", out.display()));
         return ExitCode::SUCCESS;
     } else if !out.exists() {
-        let absent = Diagnostic::about(out, "there is no port here to check");
+        let absent = Diagnostic::about(out, "there is no port here to check").with_code(Code::OutOfDate);
         return fail(&[absent], "nothing was written");
     }
     let drifted = |path: &PathBuf| {
         let what = if out.join(path).is_dir() { "this copy of the runtime" } else { "this file" };
         Diagnostic::about(out.join(path), format!("{what} has drifted from its source"))
+            .with_code(Code::OutOfDate)
     };
     fail(&plan.drifted.iter().map(drifted).collect::<Vec<_>>(), "nothing was written")
 }

@@ -206,7 +206,7 @@ impl Body<'_> {
             return self.mapped_call(&text, &mut arguments, context);
         }
         let Some(template) = Template::parse(text) else {
-            return self.refused(function.declaration.at, "this mapping is not valid Rust");
+            return self.module.refuse_mapping(function.declaration.at, "is not valid Rust");
         };
         // A generic function whose arguments are all bare numbers has no result type to call a method on.
         let needs_suffixes = context == Context::Receiver
@@ -216,10 +216,8 @@ impl Body<'_> {
         template.expression_with(&mut |found| {
             let context = if found.is_receiver || needs_suffixes { Context::Receiver } else { Context::Open };
             self.placeholder(&found, arguments, context).unwrap_or_else(|| {
-                self.refused(
-                    function.declaration.at,
-                    format!("this mapping has no meaning for `${}`", found.kind),
-                )
+                self.module
+                    .refuse_mapping(function.declaration.at, format!("has no meaning for `${}`", found.kind))
             })
         })
     }

@@ -42,6 +42,7 @@ use std::path::PathBuf;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{FileId, FunctionId, Location, Program, RecordId};
 use crate::passes::{self, Analysis};
@@ -107,10 +108,13 @@ pub fn emit(mut program: Program, options: &Options) -> Result<Vec<File>, Vec<Di
             Err(error) => {
                 let source =
                     names.modules[index].files.first().map_or(path, |&file| program[file].path.clone());
-                diagnostics.push(Diagnostic::about(
-                    source,
-                    format!("cuport produced invalid Rust for this file ({error}); please report it"),
-                ));
+                diagnostics.push(
+                    Diagnostic::about(
+                        source,
+                        format!("cuport produced invalid Rust for this file ({error}); please report it"),
+                    )
+                    .with_code(Code::Fault),
+                );
             }
         }
         diagnostics.extend(module.diagnostics.into_inner());
@@ -158,6 +162,13 @@ impl Module<'_> {
 
     fn refuse(&self, at: Location, message: impl Into<String>) {
         self.diagnostics.borrow_mut().push(self.program.diagnostic(at, message));
+    }
+
+    /// Reports a mapping that cannot be used. Those of the headers are tested, so it is the user's own.
+    fn refuse_mapping(&self, at: Location, cause: impl std::fmt::Display) -> code::Code {
+        let error = self.program.diagnostic(at, format!("this mapping {cause}"));
+        self.diagnostics.borrow_mut().push(error.with_code(Code::Input));
+        code::Code::postfix(quote!(()))
     }
 
     fn files(&self) -> &[FileId] {

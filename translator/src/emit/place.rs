@@ -174,7 +174,7 @@ impl Body<'_> {
         }
         if let Some(text) = &global.declaration.mapping {
             let Some(template) = Template::parse(text) else {
-                return Named::Direct(self.refused(place.at, "this mapping is not valid Rust"));
+                return Named::Direct(self.module.refuse_mapping(place.at, "is not valid Rust"));
             };
             let code = template.expression_with(&mut |found| {
                 self.module.template_argument(&global.declaration, found.number)

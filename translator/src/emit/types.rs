@@ -97,8 +97,7 @@ impl Module<'_> {
 
     fn mapped_type(&self, declaration: &Declaration, template: &str) -> TokenStream {
         let Some(parsed) = Template::parse(template) else {
-            self.refuse(declaration.at, "this mapping is not valid Rust");
-            return quote!(());
+            return self.refuse_mapping(declaration.at, "is not valid Rust").tokens;
         };
         parsed.type_with(&mut |Placeholder { number, .. }| self.template_argument(declaration, number))
     }
@@ -109,13 +108,8 @@ impl Module<'_> {
             Some(TemplateArgument::Value(value)) => {
                 literal::integer(*value, Radix::Decimal, &Type::int(128, true), Context::Typed)
             }
-            _ => {
-                self.refuse(
-                    declaration.at,
-                    "this mapping names a template argument that is not a type or a number",
-                );
-                Code::postfix(quote!(()))
-            }
+            _ => self
+                .refuse_mapping(declaration.at, "names a template argument that is not a type or a number"),
         }
     }
 

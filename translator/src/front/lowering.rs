@@ -10,6 +10,7 @@ use super::link::{self, Linked};
 use super::source::Sources;
 use super::source::macros::{MacroId, Macros};
 use super::types::CType;
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
     AliasId, Expr, FileId, FunctionId, GlobalId, Local, LocalId, LocalKind, Location, MacroPart, Program,
@@ -160,6 +161,7 @@ impl<'a> Lowering<'a> {
         link::is_library(self.sources, node)
     }
 
+    /// Of the kind [`Code::Construct`], like the others here.
     pub fn error(&self, node: Node<'a>, message: impl Display) -> Diagnostic {
         let at = self.cause.filter(|_| self.is_library(node)).unwrap_or_else(|| self.at(node));
         self.program.diagnostic(at, message.to_string())
@@ -172,6 +174,15 @@ impl<'a> Lowering<'a> {
 
     pub fn unsupported(&self, node: Node<'a>, what: impl Display) -> Diagnostic {
         self.error(node, format!("{what} is not supported"))
+    }
+
+    pub fn unsupported_type(&self, node: Node<'a>, name: impl Display) -> Diagnostic {
+        self.unsupported(node, format!("the type `{name}`")).with_code(Code::Type)
+    }
+
+    /// A function or variable of the library that has no Rust.
+    pub fn unsupported_name(&self, node: Node<'a>, name: impl Display) -> Diagnostic {
+        self.unsupported(node, format!("`{name}`")).with_code(Code::LibraryFacility)
     }
 
     /// A child that clang always gives this kind of node.

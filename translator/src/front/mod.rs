@@ -28,6 +28,7 @@ use lowering::Lowering;
 use source::Sources;
 use source::macros::Macros;
 
+use crate::codes::Code;
 use crate::diagnostic::{Diagnostic, sorted};
 use crate::ir::Program;
 
@@ -72,7 +73,7 @@ fn read_trees(units: &[Unit]) -> Result<Vec<Ast<'_>>, Vec<Diagnostic>> {
         let (json, unit, is_device_pass) = passes[pass];
         Ast::read(json, unit, is_device_pass).map_err(|error| match error {
             ReadError::TooDeep(ref file, line) => {
-                Diagnostic { line, ..Diagnostic::about(Path::new(file), error.message()) }
+                Diagnostic { line, code: Code::Limit, ..Diagnostic::about(Path::new(file), error.message()) }
             }
             _ => Diagnostic::about(&units[unit].path, error.message()),
         })

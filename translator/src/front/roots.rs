@@ -3,6 +3,7 @@
 use super::LeftOut;
 use super::ast::Node;
 use super::lowering::{Lowering, Outcome};
+use crate::codes::Code;
 
 /// Whether the declaration stands outside every function and template.
 fn is_item(node: Node) -> bool {
@@ -34,7 +35,7 @@ impl<'a> Lowering<'a> {
                 "`{}` is defined twice in one program; the other definition is at {other}",
                 second.name()
             );
-            self.errors.push(self.error(second, message));
+            self.errors.push(self.error(second, message).with_code(Code::DefinedTwice));
         }
         let declarations = || linked.trees.iter().flat_map(|ast| ast.declarations());
         let written: Vec<Node> = declarations().filter(|node| !self.is_library(*node)).collect();
@@ -42,7 +43,8 @@ impl<'a> Lowering<'a> {
         for &node in &written {
             self.refuse_replaced_allocator(node);
             if node.is("FileScopeAsmDecl") {
-                self.errors.push(self.unsupported(node, "assembly outside a function"));
+                self.errors
+                    .push(self.unsupported(node, "assembly outside a function").with_code(Code::Assembly));
             }
         }
         let (required, optional): (Vec<Node>, Vec<Node>) =

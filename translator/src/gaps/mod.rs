@@ -178,7 +178,7 @@ pub(crate) fn listing(gaps: &[Gap], root: &Path) -> String {
     );
     for Gap { file, line, name, text: original, causes } in gaps {
         text += &format!("\n## `{name}` in {}:{line}\n\n", file.strip_prefix(root).unwrap_or(file).display());
-        text.extend(causes.iter().map(|cause| format!("- {}: {}\n", cause.code().number, cause.message)));
+        text.extend(causes.iter().map(|cause| format!("- {}: {}\n", cause.code.number(), cause.message)));
         text += "\n";
         text.extend(original.lines().map(|line| format!("    {line}\n")));
     }

@@ -55,7 +55,7 @@ impl Cuts<'_> {
         let (outline, item) = (&self.outlines.files[&id.file], self.outlines.item(id));
         let is_function = matches!(item.kind, Kind::Function(_));
         let causes = cut.causes.iter().take(if is_function { 3 } else { 1 });
-        let causes = causes.map(|cause| format!("CUPORT GAP {}: {}", cause.code().number, cause.message));
+        let causes = causes.map(|cause| format!("CUPORT GAP {}: {}", cause.code.number(), cause.message));
         causes.chain(outline.text_of(item).lines().map(|line| format!(" | {line}"))).collect()
     }
 }

@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use std::path::PathBuf;
 
 use super::{Block, Expr, Origins, Spelling, Type};
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 
 macro_rules! handles {
@@ -64,10 +65,10 @@ pub struct Program {
 }
 
 impl Program {
-    /// A diagnostic at a place of this program.
+    /// A diagnostic at a place of this program, of the kind [`Code::Construct`].
     pub fn diagnostic(&self, at: Location, message: impl Into<String>) -> Diagnostic {
         let file = self[at.file].path.clone();
-        Diagnostic { file, line: at.line, column: at.column, message: message.into() }
+        Diagnostic { file, line: at.line, column: at.column, message: message.into(), code: Code::Construct }
     }
 }
 

@@ -9,6 +9,7 @@ use syn::spanned::Spanned;
 use syn::{FnArg, ItemFn, Pat};
 
 use super::Unit;
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::edits::{self, Edits};
 use crate::files::Files;
@@ -118,7 +119,8 @@ fn module_static(unit: &Unit, source: &str, arguments: TokenStream) -> Result<St
     let words = arguments.split(|c: char| !c.is_alphanumeric() && c != '_');
     let statics: Vec<_> = words.filter(is_static).map(|word| format_ident!("{word}")).collect();
     if statics.len() != uniforms.len() {
-        return Err(Diagnostic::general(format!("internal error: the constants of {source} were lost")));
+        return Err(Diagnostic::general(format!("internal error: the constants of {source} were lost"))
+            .with_code(Code::Fault));
     }
     let module = match uniforms.is_empty() {
         true => quote!(cuda(include_str!(#source), &[#(#kernels),*])),

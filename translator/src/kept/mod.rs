@@ -105,7 +105,11 @@ pub(crate) fn mark(
         let (text, words) = source::device_source(cuts.outlines, source, own.iter().map(|(_, id)| id));
         let mut refuse = |program: &Program, id: FunctionId, cause: String| {
             let Declaration { name, at, .. } = &program[id].declaration;
-            errors.push(program.diagnostic(*at, format!("`{name}` cannot stay CUDA: {cause}")));
+            errors.push(
+                program
+                    .diagnostic(*at, format!("`{name}` cannot stay CUDA: {cause}"))
+                    .with_code(Code::CannotStayCuda),
+            );
         };
         if let Some(word) = HANDLES.iter().find(|word| words.contains(**word)) {
             refuse(
@@ -167,6 +171,7 @@ pub(crate) fn mark(
     let unplaced = |(id, _): (FunctionId, _)| {
         program
             .diagnostic(program[id].declaration.at, "this kernel cannot stay CUDA: a macro names its header")
+            .with_code(Code::CannotStayCuda)
     };
     errors.extend(kernels.into_iter().map(unplaced));
     if errors.is_empty() { Ok(units) } else { Err(errors) }
@@ -236,7 +241,7 @@ fn spelled(program: &Program, ty: &Type) -> String {
 
 /// A note that offers to keep the kernels that these errors lie in.
 pub(crate) fn offer(outlines: &Outlines, errors: &[Diagnostic]) -> Option<Diagnostic> {
-    let errors = errors.iter().filter(|error| !error.is(Code::CANNOT_STAY_CUDA));
+    let errors = errors.iter().filter(|error| error.code != Code::CannotStayCuda);
     let items = errors.filter_map(|error| outlines.at(&error.file, error.line, error.column));
     let items: Vec<&Item> = items.map(|(id, _)| outlines.item(&id)).collect();
     let mut needed: BTreeSet<&str> = items

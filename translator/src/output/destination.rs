@@ -5,16 +5,21 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::plan::{Change, Plan};
 use super::record::Record;
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::files::RECORD_NAME;
 use crate::limits::read_file;
 
 /// For the record, and for each file that it names.
 pub(super) const MAX_FILE_MIB: u64 = 256;
+
+/// The permissions of a file that is no copy, before the umask.
+pub(super) const ORDINARY_MODE: u32 = 0o666;
 
 const STAGING: &str = ".cuport-staging";
 const STAGED_FILES: &str = ".cuport-staging/files";
@@ -37,7 +42,7 @@ impl Destination {
         {
             let cause =
                 "the output folder holds something other than a port; give --out a new or empty folder";
-            return Err(Diagnostic::about(destination.folder, cause));
+            return Err(unusable_folder(destination.folder, cause));
         }
         Ok(destination)
     }
@@ -45,7 +50,7 @@ impl Destination {
     /// The same for a folder that may hold the user's files already.
     pub fn in_project(folder: &Path) -> Result<Self, Diagnostic> {
         let unusable =
-            |error| Diagnostic::about(folder, format!("cannot use this as the output folder: {error}"));
+            |error| unusable_folder(folder, format!("cannot use this as the output folder: {error}"));
         let folder = folder.canonicalize().or_else(|_| std::path::absolute(folder)).map_err(unusable)?;
         match fs::read_dir(&folder) {
             Err(error) if error.kind() != io::ErrorKind::NotFound || !is_creatable(&folder) => {
@@ -68,7 +73,7 @@ impl Destination {
     /// Carries out a plan that [`Destination::plan`] made.
     pub fn apply(&self, plan: &Plan) -> Result<(), Diagnostic> {
         self.install(plan, usize::MAX)
-            .map_err(|error| Diagnostic::about(&self.folder, format!("cannot write the port: {error}")))
+            .map_err(|error| unusable_folder(&self.folder, format!("cannot write the port: {error}")))
     }
 
     /// Stops, as if killed, after `most` files.
@@ -91,7 +96,7 @@ impl Destination {
             return Err(io::Error::other(format!("{STAGING} is a link")));
         }
         if at(STAGED_RECORD).exists() || !at(RECORD_NAME).exists() {
-            self.put(RECORD_NAME, &self.earlier.to_bytes()?)?;
+            self.put(RECORD_NAME, &self.earlier.to_bytes()?, plan.record_mode())?;
         }
         remove_staging(&self.folder)?;
 
@@ -107,7 +112,7 @@ impl Destination {
         if let Some(lock_file) =
             plan.lock_file.as_ref().filter(|_| at("Cargo.lock").symlink_metadata().is_err())
         {
-            self.put("Cargo.lock", lock_file)?;
+            self.put("Cargo.lock", lock_file, ORDINARY_MODE)?;
         }
         fs::rename(at(STAGED_RECORD), at(RECORD_NAME))?;
         remove_staging(&self.folder)
@@ -116,7 +121,7 @@ impl Destination {
     fn stage(&self, plan: &Plan, record: &[u8]) -> io::Result<()> {
         for Change { path, before, after } in &plan.changes {
             let (staged, Some(after)) = (self.folder.join(STAGED_FILES).join(path), after) else { continue };
-            let mut file = create(&staged)?;
+            let mut file = create(&staged, plan.modes.get(path).copied().unwrap_or(ORDINARY_MODE))?;
             file.write_all(after)?;
             if before.is_some() {
                 file.set_permissions(self.folder.join(path).metadata()?.permissions())?;
@@ -124,7 +129,7 @@ impl Destination {
                 file.sync_all()?;
             }
         }
-        self.put(STAGED_RECORD, record)
+        self.put(STAGED_RECORD, record, plan.record_mode())
     }
 
     fn expect_unchanged(&self, change: &Change) -> io::Result<()> {
@@ -149,13 +154,17 @@ impl Destination {
     }
 
     /// Writes a file whole or not at all.
-    fn put(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+    fn put(&self, path: &str, bytes: &[u8], mode: u32) -> io::Result<()> {
         let draft = self.folder.join(STAGING).join("draft");
-        let mut file = create(&draft)?;
+        let mut file = create(&draft, mode)?;
         file.write_all(bytes)?;
         file.sync_all()?;
         fs::rename(draft, self.folder.join(path))
     }
+}
+
+pub(super) fn unusable_folder(path: impl Into<PathBuf>, cause: impl Into<String>) -> Diagnostic {
+    Diagnostic::about(path, cause).with_code(Code::OutputFolder)
 }
 
 /// The folder's record, with the files that a killed run had already replaced.
@@ -167,7 +176,7 @@ fn earlier_record(folder: &Path) -> Result<Record, Diagnostic> {
             Err(error) => Err(format!("cannot read this record ({error})")),
             Ok(bytes) => Record::parse(&bytes),
         };
-        record.map_err(|cause| Diagnostic::about(path, format!("{cause}; choose another --out")))
+        record.map_err(|cause| unusable_folder(path, format!("{cause}; choose another --out")))
     };
     let (mut record, staged) = (read(RECORD_NAME)?, read(STAGED_RECORD)?);
     for path in staged.files.keys().filter(|path| !folder.join(STAGED_FILES).join(path).exists()) {
@@ -197,8 +206,11 @@ fn create_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
-fn create(path: &Path) -> io::Result<File> {
-    create_parent(path).and_then(|()| File::create(path))
+/// The umask applies, as it does to `cp`, and the owner can always edit the file.
+fn create(path: &Path, mode: u32) -> io::Result<File> {
+    create_parent(path)?;
+
+    File::options().write(true).create(true).truncate(true).mode(mode & 0o777 | 0o600).open(path)
 }
 
 #[cfg(test)]
@@ -208,7 +220,7 @@ mod tests {
 
     fn run(folder: &Path, names: &[&str], last_line: &str, most: usize) {
         let files = names.iter().map(|name| (name.into(), format!("1\n2\n3\n{last_line}\n").into_bytes()));
-        let port = Port { binaries: Vec::new(), files: files.collect(), lock_file: None };
+        let port = Port { files: files.collect(), ..Port::default() };
         let destination = Destination::open(folder).unwrap();
         let plan = destination.plan(&port, &Files::new()).unwrap();
         assert_eq!(plan.conflicts, []);
@@ -238,8 +250,7 @@ mod tests {
     fn a_file_that_is_saved_during_the_run_is_not_replaced() {
         let folder = tempfile::tempdir().unwrap();
         run(folder.path(), &["a"], "first", usize::MAX);
-        let port =
-            Port { binaries: Vec::new(), files: [("a".into(), b"new".into())].into(), lock_file: None };
+        let port = Port { files: [("a".into(), b"new".into())].into(), ..Port::default() };
         let destination = Destination::open(folder.path()).unwrap();
         let plan = destination.plan(&port, &Files::new()).unwrap();
         fs::write(folder.path().join("a"), "saved").unwrap();

@@ -10,6 +10,7 @@ mod plan;
 mod record;
 mod runtime;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub(crate) use carried::sources_of;
@@ -32,6 +33,7 @@ pub(crate) struct Binary {
 }
 
 /// A crate that is ready to be written.
+#[derive(Default)]
 pub struct Port {
     /// The names that `cargo run --bin` takes.
     pub binaries: Vec<String>,
@@ -39,6 +41,8 @@ pub struct Port {
     pub files: Files,
     /// The dependency versions that cuport is tested with. Cargo owns the file once it is written.
     pub lock_file: Option<Vec<u8>>,
+    /// The permission bits of the files that come from the user's project.
+    pub modes: BTreeMap<PathBuf, u32>,
 }
 
 impl Port {
@@ -64,6 +68,6 @@ impl Port {
         files.insert("Cargo.toml".into(), manifest::of_port(&package, runtime, &libraries).into_bytes());
         files.insert("rustfmt.toml".into(), crate::emit::RUSTFMT_SETTINGS.into());
         files.insert(".gitignore".into(), b"/target/\n".to_vec());
-        Ok(Self { binaries, files, lock_file: runtime.lock_file() })
+        Ok(Self { binaries, files, lock_file: runtime.lock_file(), modes: BTreeMap::new() })
     }
 }

@@ -1,14 +1,15 @@
 //! Decides, file by file, what a run does to an output folder. It writes nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::destination::MAX_FILE_MIB;
+use super::destination::{MAX_FILE_MIB, ORDINARY_MODE, unusable_folder};
 use super::merge::{conflict_lines, merge, with_lf};
 use super::record::{Record, checksum};
 use super::runtime::CARRIED_FOLDER;
 use super::{Destination, Files, Port};
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::limits::read_file;
 
@@ -25,6 +26,7 @@ pub struct Plan {
     pub notes: Vec<Diagnostic>,
     pub(super) record: Record,
     pub(super) lock_file: Option<Vec<u8>>,
+    pub(super) modes: BTreeMap<PathBuf, u32>,
 }
 
 /// One file before and after a run. `None` is no file.
@@ -38,6 +40,11 @@ pub struct Change {
 }
 
 impl Plan {
+    /// The record holds the text of every file, so it is as private as the most private.
+    pub(super) fn record_mode(&self) -> u32 {
+        self.modes.values().fold(ORDINARY_MODE, |common, mode| common & mode)
+    }
+
     /// The changes as a unified diff. The carried runtime's files are left out.
     pub fn diff(&self) -> Vec<u8> {
         let shown = self.changes.iter().filter(|change| !change.path.starts_with(CARRIED_FOLDER));
@@ -63,8 +70,12 @@ impl Destination {
     /// What putting `port` there would do. `rewritten` replaces files of the user's, in a project that is
     /// ported in place.
     pub fn plan(&self, port: &Port, rewritten: &Files) -> Result<Plan, Vec<Diagnostic>> {
-        let mut plan =
-            Plan { record: Record::of(&port.files), lock_file: port.lock_file.clone(), ..Plan::default() };
+        let mut plan = Plan {
+            record: Record::of(&port.files),
+            lock_file: port.lock_file.clone(),
+            modes: port.modes.clone(),
+            ..Plan::default()
+        };
         let paths: BTreeSet<&PathBuf> = self.earlier.files.keys().chain(port.files.keys()).collect();
         let (mut errors, mut missing) = (Vec::new(), Vec::new());
         for path in paths {
@@ -116,17 +127,18 @@ impl Destination {
         theirs: Option<&Vec<u8>>,
         plan: &mut Plan,
     ) -> Result<(), Diagnostic> {
-        let about =
-            |line, message: &str| Diagnostic { line, ..Diagnostic::about(self.folder.join(path), message) };
+        let file = || self.folder.join(path);
+        let conflict =
+            |line, cause: &str| Diagnostic { line, code: Code::Conflict, ..Diagnostic::about(file(), cause) };
         if theirs == Some(&ours) {
             return Ok(());
         }
         let Some(recorded) = self.earlier.files.get(path) else {
             let cause = "cuport did not write this file, and the port needs its name";
-            return Err(about(0, &format!("{cause}; move it away or choose another --out")));
+            return Err(unusable_folder(file(), format!("{cause}; move it away or choose another --out")));
         };
         if let Some(line) = conflict_lines(&ours).next() {
-            return Err(about(line, "an earlier merge conflict is still marked here"));
+            return Err(conflict(line, "an earlier merge conflict is still marked here"));
         }
         let is_edited = checksum(&ours) != *recorded && checksum(&with_lf(&ours)) != *recorded;
         let after = match theirs {
@@ -135,24 +147,24 @@ impl Destination {
             None => {
                 let cause =
                     "merge conflict: this file is no longer part of the port, and stays since it was edited";
-                plan.conflicts.push(about(0, cause));
+                plan.conflicts.push(conflict(0, cause));
                 return Ok(());
             }
             Some(theirs) if theirs.contains(&0) || ours.contains(&0) => {
-                return Err(about(
-                    0,
+                return Err(unusable_folder(
+                    file(),
                     "this binary file changed on both sides; move it away or choose another --out",
                 ));
             }
             Some(theirs) => match merge(self.earlier.base(path).as_deref(), &ours, theirs) {
                 Ok(merged) => {
-                    plan.notes.push(about(0, "merged with your edits"));
+                    plan.notes.push(Diagnostic::about(file(), "merged with your edits"));
                     Some(merged)
                 }
                 Err(marked) => {
                     let cause =
                         "merge conflict: your edit (ours) and the new translation (theirs) differ here";
-                    plan.conflicts.extend(conflict_lines(&marked).map(|line| about(line, cause)));
+                    plan.conflicts.extend(conflict_lines(&marked).map(|line| conflict(line, cause)));
                     Some(marked)
                 }
             },
@@ -181,7 +193,7 @@ impl Destination {
         let path = self.folder.join(relative);
         let mut inside = path.ancestors().take_while(|ancestor| *ancestor != self.folder);
         if let Some(link) = inside.find(|ancestor| ancestor.is_symlink()) {
-            return Err(Diagnostic::about(
+            return Err(unusable_folder(
                 link,
                 "the port would be written through this link; choose another --out",
             ));
@@ -189,7 +201,7 @@ impl Destination {
         match read_file(&path, MAX_FILE_MIB) {
             Ok(bytes) => Ok(Some(bytes)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(Diagnostic::about(
+            Err(error) => Err(unusable_folder(
                 path,
                 format!("this is in the way of the port ({error}); move it away or choose another --out"),
             )),

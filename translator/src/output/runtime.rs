@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Files, carried};
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 
 /// The port's folder for the carried crates.
@@ -69,6 +70,7 @@ impl Runtime {
         let Self::Carried = self else { return Ok(Files::new()) };
         carried::files(used).map_err(|error| {
             Diagnostic::general(format!("internal error: an embedded manifest is invalid: {error}"))
+                .with_code(Code::Fault)
         })
     }
 }

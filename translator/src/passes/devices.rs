@@ -1,5 +1,6 @@
 //! What kernels use, and whether a kernel can.
 
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::ir::query::{copy_entry, needs_destroy};
 use crate::ir::walk::{EachExpr, EachStmt, Visit};
@@ -86,7 +87,11 @@ impl Devices {
     pub fn check(&self, program: &Program) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
         let mut refuse = |at: Location, what: &str| {
-            diagnostics.push(program.diagnostic(at, format!("{what} in device code is not supported")));
+            diagnostics.push(
+                program
+                    .diagnostic(at, format!("{what} in device code is not supported"))
+                    .with_code(Code::InDeviceCode),
+            );
         };
         for (_, function) in program.functions.iter().enumerate().filter(|(index, _)| self.functions[*index])
         {

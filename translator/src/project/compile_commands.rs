@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Flags, to_diagnostics};
+use super::{Flags, found_in};
 use crate::diagnostic::Diagnostic;
 use crate::limits::read_text;
 
@@ -57,8 +57,8 @@ impl CompileCommands {
 
 impl Database {
     fn read(path: PathBuf) -> Result<Self, Diagnostic> {
-        let unreadable = |error| Diagnostic::about(&path, format!("cannot read this file: {error}"));
-        let text = read_text(&path, MAX_DATABASE_MIB).map_err(unreadable)?;
+        let text =
+            read_text(&path, MAX_DATABASE_MIB).map_err(|error| Diagnostic::unreadable(&path, &error))?;
         let list: Vec<Entry> = serde_json::from_str(&text).map_err(|error| Diagnostic {
             line: error.line() as u32,
             column: error.column() as u32,
@@ -96,7 +96,7 @@ impl Database {
         let source = real(source);
         let mut all = Vec::new();
         for entry in self.entries.get(&source).into_iter().flatten() {
-            all.push(entry.flags(&source).map_err(|causes| to_diagnostics(causes, &self.path))?);
+            all.push(entry.flags(&source).map_err(|errors| found_in(errors, &self.path))?);
         }
         all.dedup();
         if all.len() > 1 {
@@ -109,9 +109,10 @@ impl Database {
 }
 
 impl Entry {
-    fn flags(&self, source: &Path) -> Result<Flags, Vec<String>> {
+    fn flags(&self, source: &Path) -> Result<Flags, Vec<Diagnostic>> {
         let words = self.arguments.clone().or_else(|| shlex::split(self.command.as_deref()?));
-        let words = words.ok_or_else(|| vec![format!("no usable command for {}", self.file.display())])?;
+        let words = words
+            .ok_or_else(|| Diagnostic::general(format!("no usable command for {}", self.file.display())))?;
         // The compiler, and any launcher such as ccache, come before the first flag.
         let words: Vec<String> = words
             .into_iter()

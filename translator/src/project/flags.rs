@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::Language;
 use super::flag_table::{self, Valued};
-use crate::limits::read_text;
+use crate::codes::Code;
+use crate::diagnostic::Diagnostic;
+use crate::limits::{self, read_text};
 
 const MAX_NESTING: usize = 8;
 const MAX_RESPONSE_FILES: usize = 64;
@@ -54,7 +56,7 @@ pub struct Flags {
 
 impl Flags {
     /// Adds the flags in `words`, whose paths are relative to `folder`. Gives every cause for refusal.
-    pub fn apply(&mut self, words: &[String], folder: &Path) -> Result<(), Vec<String>> {
+    pub fn apply(&mut self, words: &[String], folder: &Path) -> Result<(), Vec<Diagnostic>> {
         let mut reader = Reader { flags: self, folder, response_files: 0, errors: Vec::new() };
         reader.read(words, 0);
         if reader.errors.is_empty() { Ok(()) } else { Err(reader.errors) }
@@ -65,13 +67,13 @@ struct Reader<'a> {
     flags: &'a mut Flags,
     folder: &'a Path,
     response_files: usize,
-    errors: Vec<String>,
+    errors: Vec<Diagnostic>,
 }
 
 impl Reader<'_> {
     fn read(&mut self, words: &[String], depth: usize) {
         if depth > MAX_NESTING {
-            return self.errors.push(format!("response files nest more than {MAX_NESTING} deep"));
+            return self.refuse(Code::Limit, format!("response files nest more than {MAX_NESTING} deep"));
         }
         let mut words = words.iter().peekable();
         while let Some(word) = words.next() {
@@ -89,8 +91,12 @@ impl Reader<'_> {
                 }
                 self.plain(word, depth)
             };
-            self.errors.extend(outcome.err());
+            self.errors.extend(outcome.err().map(Diagnostic::general));
         }
+    }
+
+    fn refuse(&mut self, code: Code, cause: String) {
+        self.errors.push(Diagnostic::general(cause).with_code(code));
     }
 
     fn plain(&mut self, word: &str, depth: usize) -> Result<(), String> {
@@ -99,7 +105,7 @@ impl Reader<'_> {
             "-fopenmp" => {
                 self.flags.notes.push("-fopenmp: the port runs OpenMP regions on one thread".into())
             }
-            _ if word.starts_with('@') => self.response_file(&word[1..], depth)?,
+            _ if word.starts_with('@') => self.response_file(&word[1..], depth),
             _ if flag_table::is_harmless(word) => {}
             _ if word.starts_with('-') => {
                 return Err(format!(
@@ -157,7 +163,7 @@ impl Reader<'_> {
             }
             Valued::OptionsFile => {
                 for name in list(value) {
-                    self.response_file(&name, depth)?;
+                    self.response_file(&name, depth);
                 }
             }
             Valued::Fmad => floats.fmad = Some(boolean(value)?),
@@ -215,17 +221,22 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn response_file(&mut self, name: &str, depth: usize) -> Result<(), String> {
+    fn response_file(&mut self, name: &str, depth: usize) {
         self.response_files += 1;
         if self.response_files > MAX_RESPONSE_FILES {
-            return Err(format!("more than {MAX_RESPONSE_FILES} response files"));
+            return self.refuse(Code::Limit, format!("more than {MAX_RESPONSE_FILES} response files"));
         }
         let path = self.folder.join(name);
-        let refuse = |cause: &str| format!("response file {}: {cause}", path.display());
-        let text = read_text(&path, MAX_RESPONSE_FILE_MIB).map_err(|error| refuse(&error.to_string()))?;
-        let text = text.replace('\r', "");
-        self.read(&shlex::split(&text).ok_or_else(|| refuse("a quote is not closed"))?, depth + 1);
-        Ok(())
+        let words = read_text(&path, MAX_RESPONSE_FILE_MIB).and_then(|text| {
+            shlex::split(&text.replace('\r', ""))
+                .ok_or_else(|| std::io::Error::other("a quote is not closed"))
+        });
+        match words {
+            Ok(words) => self.read(&words, depth + 1),
+            Err(error) => {
+                self.refuse(limits::code_of(&error), format!("response file {}: {error}", path.display()))
+            }
+        }
     }
 }
 
@@ -272,7 +283,10 @@ mod tests {
 
     fn parse_in(line: &str, folder: &Path) -> Result<Flags, Vec<String>> {
         let mut flags = Flags::default();
-        flags.apply(&shlex::split(line).unwrap(), folder).map(|()| flags)
+        flags
+            .apply(&shlex::split(line).unwrap(), folder)
+            .map(|()| flags)
+            .map_err(|errors| errors.into_iter().map(|it| it.message).collect())
     }
 
     fn parse(line: &str) -> Result<Flags, Vec<String>> {

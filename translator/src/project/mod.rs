@@ -76,8 +76,8 @@ impl Project {
         let root = if resolved.is_dir() { &resolved } else { resolved.parent().unwrap_or(&here) }.to_owned();
         let with_arguments = |mut flags: Flags| {
             let settings = root.join(crate::files::CONFIG_NAME);
-            flags.apply(project_flags, &root).map_err(|causes| to_diagnostics(causes, &settings))?;
-            flags.apply(arguments, &here).map_err(|causes| to_diagnostics(causes, Path::new("")))?;
+            flags.apply(project_flags, &root).map_err(|errors| found_in(errors, &settings))?;
+            flags.apply(arguments, &here)?;
             Ok::<_, Vec<Diagnostic>>(flags)
         };
         let command_line = with_arguments(Flags::default())?;
@@ -127,6 +127,7 @@ pub fn cargo_project(input: &Path) -> Option<PathBuf> {
     folder.join("Cargo.toml").is_file().then(|| folder.to_owned())
 }
 
-fn to_diagnostics(causes: Vec<String>, file: &Path) -> Vec<Diagnostic> {
-    causes.into_iter().map(|cause| Diagnostic::about(file, cause)).collect()
+/// Errors in flags, with the file that holds those.
+fn found_in(errors: Vec<Diagnostic>, file: &Path) -> Vec<Diagnostic> {
+    errors.into_iter().map(|error| Diagnostic { file: file.into(), ..error }).collect()
 }

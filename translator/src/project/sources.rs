@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::Language;
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::files::RECORD_NAME;
 use crate::limits::read_file;
@@ -34,7 +35,8 @@ pub fn find(root: &Path, out: &Path, notes: &mut Vec<Diagnostic>) -> Result<Vec<
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if entry.file_type().is_dir() {
             if entry.depth() > MAX_DEPTH {
-                return Err(Diagnostic::about(path, format!("folders nest more than {MAX_DEPTH} deep")));
+                return Err(Diagnostic::about(path, format!("folders nest more than {MAX_DEPTH} deep"))
+                    .with_code(Code::Limit));
             }
             let is_output = out.as_ref() == Some(&real);
             if !seen.insert(real) || (entry.depth() > 0 && (is_output || is_not_for_sources(&entry))) {
@@ -49,7 +51,7 @@ pub fn find(root: &Path, out: &Path, notes: &mut Vec<Diagnostic>) -> Result<Vec<
         }
         if found.len() > MAX_SOURCES {
             let cause = format!("more than {MAX_SOURCES} source files; translate one program's folder");
-            return Err(Diagnostic::about(root, cause));
+            return Err(Diagnostic::about(root, cause).with_code(Code::Limit));
         }
     }
     if found.is_empty() {
@@ -86,11 +88,10 @@ fn is_not_for_sources(folder: &DirEntry) -> bool {
 
 /// Refuses what clang would only choke on.
 pub fn check_text(path: &Path) -> Result<(), Diagnostic> {
-    let unreadable = |error| Diagnostic::about(path, format!("cannot read this file: {error}"));
     if path.to_str().is_none_or(|text| text.contains('\n')) {
         return Err(Diagnostic::about(path, "the path is not one line of UTF-8; rename it"));
     }
-    let bytes = read_file(path, MAX_SOURCE_MIB).map_err(unreadable)?;
+    let bytes = read_file(path, MAX_SOURCE_MIB).map_err(|error| Diagnostic::unreadable(path, &error))?;
     match bytes.iter().position(|&byte| byte == 0) {
         None => Ok(()),
         Some(offset) => Err(Diagnostic {

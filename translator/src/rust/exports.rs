@@ -11,6 +11,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
 use super::kernels::{EXPORT_PREFIX, Wanted, macro_name, stem_of};
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::edits::{module_path, printed};
 use crate::files::Files;
@@ -59,7 +60,8 @@ impl<'a> Exports<'a> {
         let Declaration { name, at, .. } = function.declaration.clone();
         let crossing = |ty: &Type| {
             Crossing::of(program, ty).ok_or_else(|| {
-                program.diagnostic(at, format!("a struct or a pointer to pointers as a parameter or result of `{name}` has no counterpart in cuport"))
+                let cause = format!("a struct or a pointer to pointers as a parameter or result of `{name}`");
+                program.diagnostic(at, cause + " has no counterpart in cuport").with_code(Code::NoCounterpart)
             })
         };
         let types: Vec<Type> =
@@ -139,7 +141,9 @@ impl Extension for Exports<'_> {
                         false => "",
                     };
                 errors.extend((!cause.is_empty()).then(|| {
-                    program.diagnostic(*at, format!("`{name}`: {cause} has no counterpart in cuport"))
+                    program
+                        .diagnostic(*at, format!("`{name}`: {cause} has no counterpart in cuport"))
+                        .with_code(Code::NoCounterpart)
                 }));
                 kernels.push(kernel);
             }

@@ -7,6 +7,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, value};
 
 use super::kernels::FOLDER;
 use super::tree::Tree;
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::output::{CARRIED_FOLDER, Files, cargo_name};
 
@@ -45,6 +46,7 @@ impl Manifest {
     fn parse(root: &Path, path: &Path, text: String) -> Result<Manifest, Diagnostic> {
         let document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
             Diagnostic::about(root.join(path), format!("this is not a valid manifest: {}", error.message()))
+                .with_code(Code::UnreadableRust)
                 .at_offset(&text, error.span().map_or(0, |span| span.start))
         })?;
         Ok(Manifest { path: path.to_owned(), original: (text, document.to_string()), document })

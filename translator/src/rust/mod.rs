@@ -136,7 +136,7 @@ impl Rewrite<'_> {
             let (Some(tests), Some(binary)) = (&self.request.snapshot_tests, binary) else { continue };
             let manifest = own.remove(&folder.join("Cargo.toml")).map(|bytes| ("Cargo.toml".into(), bytes));
             let mut port =
-                Port { binaries: vec![binary.clone()], files: Files::from_iter(manifest), lock_file: None };
+                Port { binaries: vec![binary.clone()], files: Files::from_iter(manifest), ..Port::default() };
             port.add_snapshot_tests(tests);
             for (path, bytes) in port.files {
                 if path.ends_with("Cargo.toml") { &mut own } else { &mut self.added }
@@ -148,7 +148,7 @@ impl Rewrite<'_> {
         }
 
         let binaries = self.packages.iter().filter_map(|(_, binary)| binary.clone()).collect();
-        let mut port = Port { binaries, files: self.added, lock_file: None };
+        let mut port = Port { binaries, files: self.added, ..Port::default() };
         if self.is_in_place {
             own.retain(|path, bytes| tree.files.get(path) != Some(bytes));
             return Ok(Translation { port, rewritten: own, gaps: self.gaps });
@@ -162,6 +162,7 @@ impl Rewrite<'_> {
                 "the port needs this name for a file of its own",
             ));
         }
+        port.modes = tree.modes.clone();
         port.files.append(&mut own);
         Ok(Translation { port, rewritten: Files::new(), gaps: self.gaps })
     }

@@ -8,6 +8,7 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
 use super::tree::Tree;
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::edits::Edits;
 use crate::findings::Definition;
@@ -75,13 +76,15 @@ impl File {
         let full_path = tree.root.join(path);
         let invalid = |span: Span, cause: &dyn ToString| Diagnostic {
             line: span.start().line as u32,
+            code: Code::UnreadableRust,
             ..Diagnostic::about(&full_path, format!("this is not valid Rust: {}", cause.to_string()))
         };
         if tree.files[path].len() > MAX_MIB << 20 {
             return Err(Diagnostic::about(
                 &full_path,
                 format!("this file passes the limit of {MAX_MIB} MiB"),
-            ));
+            )
+            .with_code(Code::Limit));
         }
         let whole = str::from_utf8(&tree.files[path]).map_err(|error| invalid(Span::call_site(), &error))?;
         let mut text = whole.trim_start_matches('\u{feff}');
@@ -93,6 +96,7 @@ impl File {
         if let Some((span, cause)) = excess(&tokens) {
             return Err(Diagnostic {
                 line: span.start().line as u32,
+                code: Code::Limit,
                 ..Diagnostic::about(&full_path, cause)
             });
         }
@@ -101,8 +105,11 @@ impl File {
         Ok(File { path: path.to_owned(), full_path, prefix, text, tokens, syntax, edits: Edits::default() })
     }
 
+    /// Of the kind [`Code::NoCounterpart`].
     pub fn diagnostic(&self, span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::about(&self.full_path, message).at_offset(&self.text, span.byte_range().start)
+        Diagnostic::about(&self.full_path, message)
+            .at_offset(&self.text, span.byte_range().start)
+            .with_code(Code::NoCounterpart)
     }
 
     /// Puts a line above the code at an offset, with its indentation; or before it, if other code is on that line.

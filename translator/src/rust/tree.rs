@@ -1,11 +1,14 @@
 //! The files of a Cargo project.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::kernels::FOLDER;
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::files::{Files, RECORD_NAME};
 use crate::output::CARRIED_FOLDER;
@@ -17,6 +20,8 @@ pub struct Tree {
     pub root: PathBuf,
     /// By path from the root. For a project that is ported in place, only its Rust and its manifests.
     pub files: Files,
+    /// The permission bits of those.
+    pub modes: BTreeMap<PathBuf, u32>,
     pub has_cuda_sources: bool,
 }
 
@@ -38,8 +43,15 @@ impl Tree {
                 || entry.file_type().is_dir()
                     && (is_hidden || is_target || is_generated() || out.as_deref() == Some(path))
         };
-        let (mut tree, mut bytes) =
-            (Tree { root: root.to_owned(), files: Files::new(), has_cuda_sources: false }, 0);
+        let (mut tree, mut bytes) = (
+            Tree {
+                root: root.to_owned(),
+                files: Files::new(),
+                modes: BTreeMap::new(),
+                has_cuda_sources: false,
+            },
+            0,
+        );
         let walk = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
         for entry in walk.filter_entry(|entry| !is_left_out(entry)) {
             let entry = match entry {
@@ -55,16 +67,18 @@ impl Tree {
             if is_in_place && extension != "rs" && entry.file_name() != "Cargo.toml" {
                 continue;
             }
-            bytes += entry.metadata().map_or(0, |metadata| metadata.len());
+            let unreadable = |error| Diagnostic::unreadable(path, &error);
+            let metadata = path.metadata().map_err(unreadable)?;
+            bytes += metadata.len();
             if bytes > MAX_MIB << 20 || tree.files.len() >= MAX_FILES {
                 let cause = format!(
                     "the project passes the limit of {MAX_MIB} MiB in {MAX_FILES} files; try --in-place"
                 );
-                return Err(Diagnostic::about(root, cause));
+                return Err(Diagnostic::about(root, cause).with_code(Code::Limit));
             }
-            let contents = std::fs::read(path)
-                .map_err(|error| Diagnostic::about(path, format!("cannot read this file: {error}")))?;
-            tree.files.insert(path.strip_prefix(root).unwrap_or(path).to_owned(), contents);
+            let relative = path.strip_prefix(root).unwrap_or(path);
+            tree.files.insert(relative.to_owned(), std::fs::read(path).map_err(unreadable)?);
+            tree.modes.insert(relative.to_owned(), metadata.permissions().mode());
         }
         Ok(tree)
     }

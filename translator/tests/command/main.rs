@@ -5,6 +5,7 @@ mod coverage;
 mod devices;
 mod distributed;
 mod doctor;
+mod error_codes;
 mod front_end;
 mod hard_conditions;
 mod hostile_text;

@@ -1,6 +1,7 @@
 //! Inline PTX. Each instruction calls the function of cuport's headers that is named after it:
 //! `bfe.u32 d, a, b, c;` is `d = __ptx_bfe_u32(a, b, c)`.
 
+use crate::codes::Code;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::ir::{BinaryOp, Expr, LocalKind, Stmt, Type};
@@ -25,9 +26,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn assembly(&mut self, node: Node<'a>) -> Outcome<Vec<Stmt>> {
-        let text = self
-            .assembly_text(node)
-            .ok_or_else(|| self.unsupported(node, "assembly whose text a macro builds"))?;
+        let text = self.assembly_text(node).ok_or_else(|| {
+            self.unsupported(node, "assembly whose text a macro builds").with_code(Code::Assembly)
+        })?;
         if text.trim_matches(|it: char| !it.is_ascii_alphabetic()) == "rdtsc" {
             return self.read_cycles(node);
         }
@@ -53,6 +54,7 @@ impl<'a> Lowering<'a> {
             let lowered = self.instruction(instruction, &operands, node);
             statements.push(lowered.ok_or_else(|| {
                 self.unsupported(node, format!("the assembly instruction `{instruction}`"))
+                    .with_code(Code::Assembly)
             })??);
         }
         Ok(statements)
@@ -71,7 +73,11 @@ impl<'a> Lowering<'a> {
             let half = match constraint {
                 b"\"=a\"" => count.clone(),
                 b"\"=d\"" => count.clone().binary(BinaryOp::Shr, Expr::int(32, Type::I32, at)),
-                _ => return Err(self.unsupported(node, "`rdtsc` with these outputs")),
+                _ => {
+                    return Err(self
+                        .unsupported(node, "`rdtsc` with these outputs")
+                        .with_code(Code::Assembly));
+                }
             };
             statements.push(self.place(output)?.assign(half.convert(&Type::int(32, false))).statement());
         }

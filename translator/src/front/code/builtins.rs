@@ -150,9 +150,8 @@ impl<'a> Lowering<'a> {
                     .copied()
                     .find(same_types)
                     .or(twins.first().copied().filter(|_| twins.len() == 1));
-                let twin = self.function(
-                    twin.ok_or_else(|| self.unsupported(node, format!("`{}`", function.name())))?,
-                )?;
+                let twin =
+                    self.function(twin.ok_or_else(|| self.unsupported_name(node, function.name()))?)?;
                 let mut statements = Vec::new();
                 let arguments = self.arguments(twin, Vec::new(), arguments, node, &mut statements)?;
                 Expr::sequence(statements, self.call(twin, arguments, at)).convert(&self.type_of(node)?)

@@ -2,6 +2,7 @@
 
 use super::members::applies_member_pointer;
 use super::operators::is_trivial_assignment;
+use crate::codes::Code;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::ir::mapping::{has, takes, takes_as};
@@ -89,7 +90,10 @@ impl<'a> Lowering<'a> {
     /// Old C calls functions that it has not declared, and takes their result for an `int`.
     fn undeclared_call(&mut self, node: Node<'a>, name: &str, written: &[Node<'a>]) -> Outcome<Expr> {
         let message = format!("`{name}` is not declared and no source file defines it; include its header");
-        let definition = self.linked.c_function(name).ok_or_else(|| self.error(node, message))?;
+        let definition = self
+            .linked
+            .c_function(name)
+            .ok_or_else(|| self.error(node, message).with_code(Code::Undefined))?;
         let (function, mut statements) = (self.function(definition)?, Vec::new());
         let arguments = self.arguments(function, Vec::new(), written, node, &mut statements)?;
         let call = Expr::sequence(statements, self.call(function, arguments, self.at(node)));
@@ -152,7 +156,8 @@ impl<'a> Lowering<'a> {
         types.truncate(types.len() - usize::from(takes_slots));
         if written.len() < types.len() {
             return Err(self
-                .error(call, "this call has fewer arguments than the function's definition has parameters"));
+                .error(call, "this call has fewer arguments than the function's definition has parameters")
+                .with_code(Code::DoesNotCompile));
         }
         for (position, (argument, ty)) in written.iter().zip(&types).enumerate() {
             let kernel = named_function(*argument)
@@ -208,8 +213,9 @@ impl<'a> Lowering<'a> {
         let name = literal.text("value").trim_matches('"');
         let is_on_device = |it: &Node| it.has("CUDADeviceAttr") || it.has_written("CUDAConstantAttr");
         let variable = literal.ast.root().members(name).filter(|it| it.is_variable()).find(is_on_device);
-        let variable =
-            variable.ok_or_else(|| self.error(literal, format!("`{name}` names no device variable")))?;
+        let variable = variable.ok_or_else(|| {
+            self.error(literal, format!("`{name}` names no device variable")).with_code(Code::DoesNotCompile)
+        })?;
         let global = self.global(variable)?;
         Ok(self.global_place(global, literal))
     }

@@ -1,5 +1,6 @@
 //! `long double`: a mapped record, whose operators and conversions become calls.
 
+use crate::codes::Code;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::{CType, Kind};
@@ -13,7 +14,7 @@ const RECORD: &str = "__cuport_long_double";
 impl<'a> Lowering<'a> {
     pub fn long_double(&mut self, user: Node<'a>) -> Outcome<Type> {
         let record = user.ast.root().members(RECORD).next();
-        let record = record.ok_or_else(|| self.unsupported(user, "the type `long double`"))?;
+        let record = record.ok_or_else(|| self.unsupported_type(user, "long double"))?;
         self.declare_record(record).map(Type::Record)
     }
 
@@ -46,7 +47,9 @@ impl<'a> Lowering<'a> {
             ([None, _] | [_, None], _) => Ok(()),
             ([_, Some(factor)], BinaryOp::Mul | BinaryOp::Div) if is_power_of_two(&factor) => Ok(()),
             ([Some(factor), _], BinaryOp::Mul) if is_power_of_two(&factor) => Ok(()),
-            _ => Err(self.unsupported(node, "arithmetic on two `long double` constants in device code")),
+            _ => Err(self
+                .unsupported(node, "arithmetic on two `long double` constants in device code")
+                .with_code(Code::InDeviceCode)),
         }
     }
 

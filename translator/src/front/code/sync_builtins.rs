@@ -47,7 +47,7 @@ impl<'a> Lowering<'a> {
         let known = name.rsplit_once('_').and_then(|(builtin, size)| Some((operation(builtin)?, size)));
         let (Some(((operation, answer), size @ ("4" | "8"))), [target, written @ ..]) = (known, arguments)
         else {
-            return Err(self.unsupported(node, format!("`__sync_{name}`")));
+            return Err(self.unsupported_name(node, format!("__sync_{name}")));
         };
         let function = self.library_function(&format!("__cuport_sync_{operation}_{size}"), node)?;
         let (word, mut statements) = (self.program[function].result.clone(), Vec::new());

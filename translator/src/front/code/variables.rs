@@ -39,7 +39,7 @@ impl<'a> Lowering<'a> {
             return self.named(declaration, node);
         }
         let name = node.get("referencedDecl").map_or("", |target| target.text("name"));
-        self.capture(name, None)?.ok_or_else(|| self.unsupported(node, format!("`{name}`")))
+        self.capture(name, None)?.ok_or_else(|| self.unsupported_name(node, name))
     }
 
     /// The place of a variable, the value of an enumerator or the pointer to a function.

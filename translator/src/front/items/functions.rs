@@ -1,6 +1,7 @@
 //! The identity and signature of functions.
 
 use super::Special;
+use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 use crate::front::ast::Node;
 use crate::front::link::Symbol;
@@ -83,22 +84,22 @@ impl<'a> Lowering<'a> {
     /// A function of cuport's headers that the front end itself calls.
     pub fn library_function(&mut self, name: &str, user: Node<'a>) -> Outcome<FunctionId> {
         let found = user.ast.root().members(name).find(|it| it.is_function() && !it.flag("isImplicit"));
-        self.function(
-            found.ok_or_else(|| {
-                self.error(user, format!("this needs `{name}`, which is not declared here"))
-            })?,
-        )
+        self.function(found.ok_or_else(|| {
+            self.error(user, format!("this needs `{name}`, which is not declared here"))
+                .with_code(Code::DoesNotCompile)
+        })?)
     }
 
     pub(super) fn undefined(&self, node: Node<'a>) -> Diagnostic {
         let name = self.qualified_name(node);
         if self.is_library(node) || node.flag("isImplicit") {
-            self.error_at_use(node, format!("`{name}` is not supported"))
+            self.error_at_use(node, format!("`{name}` is not supported")).with_code(Code::LibraryFacility)
         } else {
             self.error_at_use(
                 node,
                 format!("`{name}` is declared but no source file defines it; add the file that does"),
             )
+            .with_code(Code::Undefined)
         }
     }
 

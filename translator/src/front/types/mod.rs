@@ -170,9 +170,7 @@ impl<'a> Lowering<'a> {
                 method
             }
             Kind::Member { .. } => Type::I64,
-            Kind::Builtin(name) => {
-                builtin(name).ok_or_else(|| self.unsupported(at, format!("the type `{name}`")))?
-            }
+            Kind::Builtin(name) => builtin(name).ok_or_else(|| self.unsupported_type(at, name))?,
             Kind::Pointer(to) | Kind::Reference { to, .. } => match &*to.kind {
                 Kind::Function { .. } => self.ir_type(to, at)?,
                 _ if let Some(element) = to.fixed_element() => {

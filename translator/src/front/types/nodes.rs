@@ -50,8 +50,7 @@ impl<'a> Lowering<'a> {
             return Ok(known.clone());
         }
         let ty = self.nested(|this| Some(this.uncached_type(node)));
-        let ty =
-            ty.unwrap_or_else(|| Err(self.unsupported(node, format!("the type `{}`", node.type_text()))))?;
+        let ty = ty.unwrap_or_else(|| Err(self.unsupported_type(node, node.type_text())))?;
         self.tables.node_types.insert(node, ty.clone());
         Ok(ty)
     }

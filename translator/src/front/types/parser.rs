@@ -176,7 +176,7 @@ impl<'a> Lowering<'a> {
             return Ok(known.clone());
         }
         let parsed = self.nested(|this| this.read_type(text, scope, false));
-        let parsed = parsed.ok_or_else(|| self.unsupported(scope.node, format!("the type `{text}`")))?;
+        let parsed = parsed.ok_or_else(|| self.unsupported_type(scope.node, text))?;
         let mut words = text.split([' ', '*', '&']).filter(|word| !word.is_empty());
         if words.all(|word| word == "const" || BUILTIN_WORDS.contains(&word)) {
             self.tables.builtin_types.insert(text.to_owned(), parsed.clone());

@@ -122,3 +122,19 @@ fn a_copy_of_a_worktree_does_not_lead_to_its_repository() {
     scratch.cuport("translate p --out copy --runtime RUNTIME").expect(0, &[]);
     assert!(scratch.path("copy/.gitignore").exists() && !scratch.path("copy/.git").exists());
 }
+
+#[test]
+fn a_copy_keeps_scripts_executable_and_secrets_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let scratch = package("[dependencies]\ncust = \"0.3\"\n", "use cust::prelude::*;\nfn main() {}\n");
+    let files = [("run.sh", 0o755), ("token.txt", 0o600), ("notes.txt", 0o444)];
+    for (name, mode) in files {
+        scratch.write(&format!("p/{name}"), "text\n");
+        std::fs::set_permissions(scratch.path(&format!("p/{name}")), PermissionsExt::from_mode(mode))
+            .unwrap();
+    }
+    scratch.cuport("translate p --out out --runtime RUNTIME").expect(0, &[]);
+    let mode = |name: &str| scratch.path(&format!("out/{name}")).metadata().unwrap().permissions().mode();
+    assert_eq!(files.map(|(name, _)| mode(name) & 0o700), [0o700, 0o600, 0o600]);
+    assert_eq!(["token.txt", ".cuport-port.json"].map(|name| mode(name) & 0o077), [0, 0]);
+}

@@ -96,6 +96,6 @@ fn the_library_ports_in_memory() {
         &["// ---- src/lib.rs ----", "fn twice"],
     );
     let errors = Request::new(&input, "out").port(&mut Vec::new()).err().unwrap();
-    assert_eq!((errors[0].line, errors[0].code().number), (1, "E102"));
+    assert_eq!((errors[0].line, errors[0].code.number()), (1, "E102"));
     assert!(scratch.contents() == before);
 }
