@@ -1,15 +1,14 @@
 //! Handles, their settings, and the way from a handle to a call.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use cuport::memory::Out;
 use cuport::prelude::*;
-use cuport::raw::enter_context;
 use cuport_clib::cuda::{CudaStream, stream_of};
 use cuport_native::{
-    Arguments, Call, DataType, Failure, Handles, Library, Operand, Outcome, Scalar, Statuses,
+    Arguments, Call, DataType, Failure, Handles, Library, Native, Operand, Outcome, Scalar, Statuses,
 };
-use cuport_native::{answer, is_on_gpu, lock, opaque, require};
+use cuport_native::{answer, opaque, require};
 
 static CUBLAS: Library = Library::new(&["libcublas.so.13", "libcublas.so.12"], "nvidia-cublas");
 static HANDLES: Handles<Settings> = Handles::empty();
@@ -29,21 +28,6 @@ struct Settings {
     is_device_mode: bool,
     math_mode: u32,
     native: Option<Arc<Native>>,
-}
-
-/// A handle of NVIDIA's library.
-struct Native {
-    handle: Mutex<u64>,
-    device: DeviceHandle,
-}
-
-impl Drop for Native {
-    fn drop(&mut self) {
-        if enter_context(self.device).is_ok() {
-            // SAFETY: the handle is live, and this is its last use.
-            let _ = unsafe { CUBLAS.call("cublasDestroy_v2", (*lock(&self.handle),)) };
-        }
-    }
 }
 
 /// NVIDIA's library, set up for one call.
@@ -104,7 +88,7 @@ impl Blas {
             Ok(())
         };
         self.call.enqueue(on_cpu, move |stream| {
-            let handle = lock(&native.as_ref().ok_or(Failure::Handle)?.handle);
+            let handle = native.as_ref().ok_or(Failure::Handle)?.lock();
             let gpu = Gpu { handle: *handle };
             // SAFETY: each takes a handle, and then a stream or an enum.
             unsafe {
@@ -139,13 +123,10 @@ impl Blas {
 /// `cublasCreate`.
 pub fn cublas_create(out: impl Out<Handle>) -> u32 {
     let create = || {
-        let (device, mut handle, mut native) = (DeviceHandle::current()?, 0u64, None);
-        if is_on_gpu(device) {
-            enter_context(device)?;
-            // SAFETY: it takes a pointer to a handle.
-            unsafe { CUBLAS.call("cublasCreate_v2", (&raw mut handle,)) }?;
-            native = Some(Arc::new(Native { handle: handle.into(), device }));
-        }
+        // SAFETY: the one takes a pointer to a handle, and the other that handle.
+        let native = unsafe {
+            Native::on_gpu(&CUBLAS, "cublasDestroy_v2", |handle| CUBLAS.call("cublasCreate_v2", (handle,)))
+        }?;
         Ok(HANDLES.insert(Settings { stream: PtrMut::null(), is_device_mode: false, math_mode: 0, native }))
     };
     STATUS.of(|| answer(out, create))

@@ -1,13 +1,12 @@
 //! cuSOLVER's dense LU and Cholesky factorisations, and the solutions from them.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use cuport::memory::Out;
 use cuport::prelude::*;
-use cuport::raw::enter_context;
 use cuport_clib::cuda::{CudaStream, stream_of};
-use cuport_native::{Call, DataType, Failure, Handles, Library, Outcome, Statuses};
-use cuport_native::{answer, is_on_gpu, lock, opaque, require};
+use cuport_native::{Call, DataType, Failure, Handles, Library, Native, Outcome, Statuses};
+use cuport_native::{answer, opaque, require};
 
 use crate::factors::{address_of, checked_pivots, cholesky, lu, pivots_at, solve_cholesky, solve_lu};
 use crate::handle::letter;
@@ -32,21 +31,6 @@ struct Solver {
     native: Option<Arc<Native>>,
 }
 
-/// A handle of NVIDIA's library.
-struct Native {
-    handle: Mutex<u64>,
-    device: DeviceHandle,
-}
-
-impl Drop for Native {
-    fn drop(&mut self) {
-        if enter_context(self.device).is_ok() {
-            // SAFETY: the handle is live, and this is its last use.
-            let _ = unsafe { CUSOLVER.call("cusolverDnDestroy", (*lock(&self.handle),)) };
-        }
-    }
-}
-
 fn function(ty: DataType, name: &str) -> String {
     format!("cusolverDn{}{name}", letter(ty))
 }
@@ -65,10 +49,9 @@ impl Solver {
     ) -> Outcome<i32> {
         let Some(native) = &self.native else { return Ok(1) };
         let a = self.call()?.operand("A", a, ty, 0)?.address;
-        enter_context(native.device)?;
         let (name, mut elements) = (function(ty, name) + "_bufferSize", 0i32);
         // SAFETY: these are its parameters, and it does not read the matrix.
-        unsafe { CUSOLVER.call(&name, (*lock(&native.handle), first, n, a, lda, &raw mut elements)) }?;
+        unsafe { native.call(&name, |handle| (handle, first, n, a, lda, &raw mut elements)) }?;
         Ok(elements)
     }
 
@@ -86,7 +69,7 @@ impl Solver {
             Ok(())
         };
         call.enqueue(on_cpu, move |stream| {
-            let handle = lock(&native.as_ref().ok_or(Failure::Handle)?.handle);
+            let handle = native.as_ref().ok_or(Failure::Handle)?.lock();
             // SAFETY: it takes a handle and a stream.
             unsafe { CUSOLVER.call("cusolverDnSetStream", (*handle, stream)) }?;
             on_gpu(*handle, info.address)
@@ -102,13 +85,12 @@ fn with_solver(handle: Handle, ty: u32, body: impl FnOnce(Solver, DataType) -> O
 /// `cusolverDnCreate`.
 pub fn cusolver_create(out: impl Out<Handle>) -> u32 {
     let create = || {
-        let (device, mut handle, mut native) = (DeviceHandle::current()?, 0u64, None);
-        if is_on_gpu(device) {
-            enter_context(device)?;
-            // SAFETY: it takes a pointer to a handle.
-            unsafe { CUSOLVER.call("cusolverDnCreate", (&raw mut handle,)) }?;
-            native = Some(Arc::new(Native { handle: handle.into(), device }));
-        }
+        // SAFETY: the one takes a pointer to a handle, and the other that handle.
+        let native = unsafe {
+            Native::on_gpu(&CUSOLVER, "cusolverDnDestroy", |handle| {
+                CUSOLVER.call("cusolverDnCreate", (handle,))
+            })
+        }?;
         Ok(HANDLES.insert(Solver { stream: PtrMut::null(), native }))
     };
     STATUS.of(|| answer(out, create))

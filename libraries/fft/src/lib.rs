@@ -4,15 +4,12 @@
 mod layout;
 mod on_cpu;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use cuport::memory::Out;
 use cuport::prelude::*;
-use cuport::raw::enter_context;
 use cuport_clib::cuda::{CudaStream, stream_of};
-use cuport_native::{
-    Call, DataType, Failure, Handles, Library, Outcome, Statuses, answer, is_on_gpu, lock, require,
-};
+use cuport_native::{Call, DataType, Failure, Handles, Library, Native, Outcome, Statuses, answer, require};
 
 use layout::{Layout, Problem};
 
@@ -41,22 +38,7 @@ struct Plan {
     name: &'static str,
     problem: Arc<Problem>,
     stream: PtrMut<CudaStream>,
-    native: Option<Arc<Native>>,
-}
-
-/// A plan of NVIDIA's library.
-struct Native {
-    handle: Mutex<i32>,
-    device: DeviceHandle,
-}
-
-impl Drop for Native {
-    fn drop(&mut self) {
-        if enter_context(self.device).is_ok() {
-            // SAFETY: the plan is live, and this is its last use.
-            let _ = unsafe { CUFFT.call("cufftDestroy", (*lock(&self.handle),)) };
-        }
-    }
+    native: Option<Arc<Native<i32>>>,
 }
 
 /// The sizes of an array that the data lies in, its stride, and the distance between transforms.
@@ -68,30 +50,16 @@ fn plan(mut sizes: Vec<i32>, embeddings: Option<[Embedding; 2]>, kind: u32, batc
         known.ok_or(Failure::Status(INVALID_TYPE, "there is no such type of transform".into()))?;
     let bad_size = || Failure::Status(INVALID_SIZE, "a size, a stride or the batch is out of range".into());
     let problem = Problem::new(&sizes, batch, [input, output], embeddings.as_ref()).ok_or_else(bad_size)?;
-    let (device, mut handle, mut native) = (DeviceHandle::current()?, 0i32, None);
-    if is_on_gpu(device) {
-        let none = (std::ptr::null(), 1, 0);
-        let [a, b] = embeddings
-            .as_ref()
-            .map_or([none; 2], |both| both.each_ref().map(|it| (it.0.as_ptr(), it.1, it.2)));
-        let arguments = (
-            &raw mut handle,
-            sizes.len() as i32,
-            sizes.as_mut_ptr(),
-            a.0,
-            a.1,
-            a.2,
-            b.0,
-            b.1,
-            b.2,
-            kind,
-            batch,
-        );
-        enter_context(device)?;
-        // SAFETY: these are its parameters, and each array has an element for each dimension.
-        unsafe { CUFFT.call("cufftPlanMany", arguments) }?;
-        native = Some(Arc::new(Native { handle: handle.into(), device }));
-    }
+    let none = (std::ptr::null(), 1, 0);
+    let [a, b] =
+        embeddings.as_ref().map_or([none; 2], |both| both.each_ref().map(|it| (it.0.as_ptr(), it.1, it.2)));
+    let (rank, sizes) = (sizes.len() as i32, sizes.as_mut_ptr());
+    // SAFETY: these are their parameters, and each array has an element for each dimension.
+    let native = unsafe {
+        Native::on_gpu(&CUFFT, "cufftDestroy", |plan| {
+            CUFFT.call("cufftPlanMany", (plan, rank, sizes, a.0, a.1, a.2, b.0, b.1, b.2, kind, batch))
+        })
+    }?;
     Ok(PLANS.insert_numbered(Plan { name, problem: problem.into(), stream: PtrMut::null(), native }) as i32)
 }
 
@@ -140,7 +108,7 @@ fn execute(plan: i32, wanted: &str, input: PtrMut<Void>, output: PtrMut<Void>, d
         Ok(())
     };
     call.enqueue(on_cpu, move |stream| {
-        let handle = lock(&native.as_ref().ok_or(Failure::Handle)?.handle);
+        let handle = native.as_ref().ok_or(Failure::Handle)?.lock();
         // SAFETY: these are their parameters, and the data is in bounds. Only complex transforms take a direction.
         unsafe {
             CUFFT.call("cufftSetStream", (*handle, stream))?;

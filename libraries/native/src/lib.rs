@@ -5,10 +5,12 @@ mod data_type;
 mod failure;
 mod handles;
 mod library;
+mod native;
 mod operand;
 
 pub use data_type::{DataType, Value};
 pub use failure::{Failure, Outcome, Statuses, answer, require};
 pub use handles::{Handles, lock};
 pub use library::{Arguments, Library};
+pub use native::Native;
 pub use operand::{Call, Operand, Scalar, is_on_gpu};

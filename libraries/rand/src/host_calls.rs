@@ -4,10 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use cuport::memory::{Out, RawPtr};
 use cuport::prelude::*;
-use cuport::raw::enter_context;
 use cuport_clib::cuda::{CudaStream, stream_of};
-use cuport_native::{Arguments, Call, DataType, Failure, Handles, Library, Outcome, Statuses};
-use cuport_native::{answer, is_on_gpu, lock, opaque};
+use cuport_native::{Call, DataType, Failure, Handles, Library, Native, Outcome, Statuses};
+use cuport_native::{answer, lock, opaque};
 
 use crate::ordering::{Distribution, Sequence, Shape};
 
@@ -45,43 +44,19 @@ struct Settings {
     native: Option<Arc<Native>>,
 }
 
-/// A generator of NVIDIA's library.
-struct Native {
-    handle: Mutex<u64>,
-    device: DeviceHandle,
-}
-
-impl Native {
-    /// # Safety
-    ///
-    /// As for [`Library::call`].
-    unsafe fn call<A: Arguments>(&self, name: &str, arguments: impl FnOnce(u64) -> A) -> Outcome {
-        enter_context(self.device)?;
-        let handle = lock(&self.handle);
-        // SAFETY: the caller's promise.
-        unsafe { CURAND.call(name, arguments(*handle)) }
-    }
-}
-
-impl Drop for Native {
-    fn drop(&mut self) {
-        // SAFETY: the generator is live, and this is its last use.
-        let _ = unsafe { self.call("curandDestroyGenerator", |handle| (handle,)) };
-    }
-}
-
 fn create(kind: u32, fills_host_memory: bool) -> Outcome<Handle> {
     if ![DEFAULT, XORWOW, PHILOX].contains(&kind) {
         return Err(Failure::Unsupported(format!("cuport has XORWOW and Philox, but not generator {kind}")));
     }
-    let mut native = None;
-    if !fills_host_memory && is_on_gpu(DeviceHandle::current()?) {
-        let (device, mut handle) = (DeviceHandle::current()?, 0u64);
-        enter_context(device)?;
-        // SAFETY: it takes a pointer to a handle, and an enum.
-        unsafe { CURAND.call("curandCreateGenerator", (&raw mut handle, kind)) }?;
-        native = Some(Arc::new(Native { handle: handle.into(), device }));
-    }
+    let native = match fills_host_memory {
+        true => None,
+        // SAFETY: the one takes a pointer to a handle and an enum, and the other that handle.
+        false => unsafe {
+            Native::on_gpu(&CURAND, "curandDestroyGenerator", |handle| {
+                CURAND.call("curandCreateGenerator", (handle, kind))
+            })
+        }?,
+    };
     let (is_philox, stream) = (kind == PHILOX, PtrMut::null());
     let sequence = Arc::new(Sequence::new(is_philox, 0, 0).into());
     Ok(GENERATORS.insert(Settings {

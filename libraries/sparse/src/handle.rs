@@ -1,12 +1,11 @@
 //! Handles and their settings.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use cuport::memory::Out;
 use cuport::prelude::*;
-use cuport::raw::enter_context;
 use cuport_clib::cuda::CudaStream;
-use cuport_native::{Handles, Library, Statuses, answer, is_on_gpu, lock, opaque, require};
+use cuport_native::{Handles, Library, Native, Statuses, answer, opaque, require};
 
 pub(crate) static CUSPARSE: Library = Library::new(&["libcusparse.so.12"], "nvidia-cusparse");
 pub(crate) static HANDLES: Handles<Settings> = Handles::empty();
@@ -30,31 +29,13 @@ pub(crate) struct Settings {
     pub native: Option<Arc<Native>>,
 }
 
-/// A handle of NVIDIA's library.
-pub(crate) struct Native {
-    pub handle: Mutex<u64>,
-    device: DeviceHandle,
-}
-
-impl Drop for Native {
-    fn drop(&mut self) {
-        if enter_context(self.device).is_ok() {
-            // SAFETY: the handle is live, and this is its last use.
-            let _ = unsafe { CUSPARSE.call("cusparseDestroy", (*lock(&self.handle),)) };
-        }
-    }
-}
-
 /// `cusparseCreate`.
 pub fn cusparse_create(out: impl Out<Handle>) -> u32 {
     let create = || {
-        let (device, mut handle, mut native) = (DeviceHandle::current()?, 0u64, None);
-        if is_on_gpu(device) {
-            enter_context(device)?;
-            // SAFETY: it takes a pointer to a handle.
-            unsafe { CUSPARSE.call("cusparseCreate", (&raw mut handle,)) }?;
-            native = Some(Arc::new(Native { handle: handle.into(), device }));
-        }
+        // SAFETY: the one takes a pointer to a handle, and the other that handle.
+        let native = unsafe {
+            Native::on_gpu(&CUSPARSE, "cusparseDestroy", |handle| CUSPARSE.call("cusparseCreate", (handle,)))
+        }?;
         Ok(HANDLES.insert(Settings { stream: PtrMut::null(), is_device_mode: false, native }))
     };
     STATUS.of(|| answer(out, create))

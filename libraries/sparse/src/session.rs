@@ -3,7 +3,7 @@
 use cuport::prelude::*;
 use cuport::raw::{self, enter_context};
 use cuport_clib::cuda::stream_of;
-use cuport_native::{Call, DataType, Failure, Operand, Outcome, Scalar, Value, lock, require};
+use cuport_native::{Call, DataType, Failure, Operand, Outcome, Scalar, Value, require};
 
 use crate::descriptors::{DENSE, Dense};
 use crate::handle::{CUSPARSE, HANDLES, Handle, STATUS, Settings};
@@ -100,7 +100,7 @@ impl Session {
     ) -> Outcome {
         let Settings { native, is_device_mode, .. } = self.settings;
         self.call.enqueue(on_cpu, move |stream| {
-            let handle = lock(&native.as_ref().ok_or(Failure::Handle)?.handle);
+            let handle = native.as_ref().ok_or(Failure::Handle)?.lock();
             // SAFETY: these are their parameters.
             unsafe {
                 CUSPARSE.call("cusparseSetStream", (*handle, stream))?;
@@ -120,7 +120,7 @@ impl Session {
         if let Some(native) = &self.settings.native {
             let (stream, mut bytes) = (self.call.stream().clone(), 0usize);
             enter_context(stream.device())?;
-            on_gpu(*lock(&native.handle), Space::Wanted((&raw mut bytes).expose_provenance() as u64))?;
+            on_gpu(*native.lock(), Space::Wanted((&raw mut bytes).expose_provenance() as u64))?;
             let memory = raw::allocate_async(bytes.max(1), &stream)?;
             let held = self.call.operand(
                 "the work space",
