@@ -7,23 +7,28 @@ use crate::Span;
 use crate::plan::{launch_each, wide_index};
 
 /// Sets every element.
+#[track_caller]
 pub fn fill<T: Device>(target: impl Into<Span<T>>, value: T) -> Result<()> {
+    let _line = cuport::CallSite::enter();
     let target = target.into();
     launch_each(fill_elements(target.start, target.len, value), target.len)
 }
 
 /// Sets each element to a function of its index.
+#[track_caller]
 pub fn tabulate<T, F>(target: impl Into<Span<T>>, function: Closure<impl DeviceData, F>) -> Result<()>
 where
     T: Device,
     F: Fn(usize) -> T + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let target = target.into();
     launch_each(tabulate_elements(target.start, target.len, function), target.len)
 }
 
 /// Sets each element of `target` to a function of the same element of `source`, which is as long
 /// and may be the same.
+#[track_caller]
 pub fn transform<T, U, F>(
     source: impl Into<Span<T>>,
     target: impl Into<Span<U>>,
@@ -34,17 +39,20 @@ where
     U: Device,
     F: Fn(T) -> U + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let source = source.into();
     let target = target.into().expect("target", source.len)?;
     launch_each(transform_elements(source.start, target.start, source.len, function), source.len)
 }
 
 /// `target[i] = source[indexes[i]]`. An index that is not within `source` is a fault.
+#[track_caller]
 pub fn gather<T: Device>(
     source: impl Into<Span<T>>,
     indexes: impl Into<Span<u32>>,
     target: impl Into<Span<T>>,
 ) -> Result<()> {
+    let _line = cuport::CallSite::enter();
     let (source, indexes) = (source.into(), indexes.into());
     let target = target.into().expect("target", indexes.len)?;
     launch_each(
@@ -54,11 +62,13 @@ pub fn gather<T: Device>(
 }
 
 /// `target[indexes[i]] = source[i]`. An index that is not within `target` is a fault.
+#[track_caller]
 pub fn scatter<T: Device>(
     source: impl Into<Span<T>>,
     indexes: impl Into<Span<u32>>,
     target: impl Into<Span<T>>,
 ) -> Result<()> {
+    let _line = cuport::CallSite::enter();
     let (indexes, target) = (indexes.into(), target.into());
     let source = source.into().expect("source", indexes.len)?;
     launch_each(

@@ -10,6 +10,7 @@ use crate::plan::Chunks;
 const SHARED_BINS: u32 = 2048;
 
 /// Sets each bin to the number of elements for which `bin_of` gives its index. Other indexes count nowhere.
+#[track_caller]
 pub fn histogram<T, F>(
     source: impl Into<Span<T>>,
     bins: impl Into<Span<u32>>,
@@ -19,6 +20,7 @@ where
     T: Device,
     F: Fn(T) -> u32 + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let (source, bins) = (source.into(), bins.into());
     let (len, bin_count) = (source.count()?, bins.count()?);
     let chunks = Chunks::of(len)?;

@@ -19,6 +19,7 @@ mod histogram;
 mod merge_sort;
 mod plan;
 mod radix_key;
+mod radix_passes;
 mod radix_sort;
 mod reduction;
 mod scan;

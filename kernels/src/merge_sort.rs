@@ -12,15 +12,18 @@ const GPU_GRAIN: u32 = 8;
 const CPU_GRAIN: u32 = 1 << 13;
 
 /// Sorts elements so that none is `less` than an earlier one. Equal ones keep their order.
+#[track_caller]
 pub fn sort_by<K, F>(keys: impl Into<Span<K>>, less: Closure<impl DeviceData, F>) -> Result<()>
 where
     K: Device,
     F: Fn(K, K) -> bool + Copy + 'static,
 {
+    let _line = cuport::CallSite::enter();
     sort(keys.into(), Span::<u8>::none(), less)
 }
 
 /// Like [`sort_by`], and moves a value with each key.
+#[track_caller]
 pub fn sort_pairs_by<K, V, F>(
     keys: impl Into<Span<K>>,
     values: impl Into<Span<V>>,
@@ -31,6 +34,7 @@ where
     V: Device,
     F: Fn(K, K) -> bool + Copy + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let keys = keys.into();
     sort(keys, values.into().expect("values", keys.len)?, less)
 }

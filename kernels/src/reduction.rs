@@ -14,11 +14,13 @@ use crate::{Span, block_reduce};
 const BATCH: usize = 16;
 
 /// Combines all elements, and waits for the result; none if there are none.
+#[track_caller]
 pub fn reduce<T, F>(source: impl Into<Span<T>>, combine: Closure<impl DeviceData, F>) -> Result<Option<T>>
 where
     T: Device,
     F: Fn(T, T) -> T + Copy + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let source = source.into();
     if source.len == 0 {
         return Ok(None);
@@ -29,22 +31,26 @@ where
 }
 
 /// The sum of the elements. Integers wrap.
+#[track_caller]
 pub fn sum<T: Number>(source: impl Into<Span<T>>) -> Result<T> {
     Ok(reduce(source, closure!(|a: T, b: T| a + b))?.unwrap_or(zeroed()))
 }
 
 /// The least element; none if there are none. NaNs are passed over, as by `f32::min`.
+#[track_caller]
 pub fn min<T: Number>(source: impl Into<Span<T>>) -> Result<Option<T>> {
     reduce(source, closure!(|a: T, b: T| a.min(b)))
 }
 
 /// The greatest element; none if there are none. NaNs are passed over, as by `f32::max`.
+#[track_caller]
 pub fn max<T: Number>(source: impl Into<Span<T>>) -> Result<Option<T>> {
     reduce(source, closure!(|a: T, b: T| a.max(b)))
 }
 
 /// Combines `initial` and all elements into the one element of `result`, without waiting.
 /// If there is nothing to combine, `result` stays as it is.
+#[track_caller]
 pub fn reduce_into<T, F>(
     source: impl Into<Span<T>>,
     result: impl Into<Span<T>>,
@@ -59,6 +65,7 @@ where
 }
 
 /// Like [`reduce_into`], for a function of each element.
+#[track_caller]
 pub fn transform_reduce_into<S, T, M, F>(
     source: impl Into<Span<S>>,
     result: impl Into<Span<T>>,
@@ -72,6 +79,7 @@ where
     M: Fn(S) -> T + Copy + 'static,
     F: Fn(T, T) -> T + Copy + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let (source, result) = (source.into(), result.into().expect("result", 1)?.start);
     let len = source.count()?;
     let chunks = Chunks::of(len)?;
@@ -88,6 +96,7 @@ where
 /// Sets `results[i]` to the combination of `initial` and `source[offsets[i]..offsets[i + 1]]`.
 ///
 /// Offsets that fall or that pass the source's end are a fault. Each segment gets one block.
+#[track_caller]
 pub fn segmented_reduce<T, F>(
     source: impl Into<Span<T>>,
     offsets: impl Into<Span<u32>>,
@@ -99,6 +108,7 @@ where
     T: Device,
     F: Fn(T, T) -> T + Copy + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let (source, results) = (source.into(), results.into());
     let offsets = offsets.into().expect("offsets", results.len + 1)?;
     let (len, segments) = (source.count()?, results.count()?);

@@ -26,6 +26,7 @@ const GROUP: u32 = BLOCK;
 const IS_READY: u64 = 1 << 32;
 
 /// Sets each element of `target` to the combination of those of `source` up to it.
+#[track_caller]
 pub fn inclusive_scan<T, F>(
     source: impl Into<Span<T>>,
     target: impl Into<Span<T>>,
@@ -35,10 +36,12 @@ where
     T: Device,
     F: Fn(T, T) -> T + Copy + 'static,
 {
+    let _line = cuport::CallSite::enter();
     scan(source.into(), target.into(), None, combine)
 }
 
 /// Sets each element of `target` to the combination of `initial` and those of `source` before it.
+#[track_caller]
 pub fn exclusive_scan<T, F>(
     source: impl Into<Span<T>>,
     target: impl Into<Span<T>>,
@@ -49,10 +52,12 @@ where
     T: Device,
     F: Fn(T, T) -> T + Copy + 'static,
 {
+    let _line = cuport::CallSite::enter();
     scan(source.into(), target.into(), Some(initial), combine)
 }
 
 /// An [`inclusive_scan`] that starts again at each element whose `heads` is set.
+#[track_caller]
 pub fn segmented_inclusive_scan<T, F>(
     source: impl Into<Span<T>>,
     heads: impl Into<Span<bool>>,
@@ -63,6 +68,7 @@ where
     T: Device,
     F: Fn(T, T) -> T + Copy + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let source = source.into();
     let (heads, target) =
         (heads.into().expect("heads", source.len)?, target.into().expect("target", source.len)?);
@@ -70,6 +76,7 @@ where
 }
 
 /// An [`exclusive_scan`] that starts again at each element whose `heads` is set.
+#[track_caller]
 pub fn segmented_exclusive_scan<T, F>(
     source: impl Into<Span<T>>,
     heads: impl Into<Span<bool>>,
@@ -81,6 +88,7 @@ where
     T: Device,
     F: Fn(T, T) -> T + Copy + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let source = source.into();
     let (heads, target) =
         (heads.into().expect("heads", source.len)?, target.into().expect("target", source.len)?);

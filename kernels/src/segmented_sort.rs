@@ -11,24 +11,29 @@ use crate::{RadixKey, RadixSort, Span, gather, radix_sort_pairs, sort_pairs_by, 
 /// Sorts each `keys[offsets[i]..offsets[i + 1]]` upwards. Keys outside the segments stay where they are.
 ///
 /// Offsets that fall or that pass the keys' end are a fault.
+#[track_caller]
 pub fn segmented_radix_sort<K: RadixKey>(
     keys: impl Into<Span<K>>,
     offsets: impl Into<Span<u32>>,
 ) -> Result<()> {
+    let _line = cuport::CallSite::enter();
     sort_segments(keys.into(), Span::<u8>::none(), offsets.into(), radix_sort_pairs::<K, u32>)
 }
 
 /// Like [`segmented_radix_sort`], and moves a value with each key.
+#[track_caller]
 pub fn segmented_radix_sort_pairs<K: RadixKey, V: Device>(
     keys: impl Into<Span<K>>,
     values: impl Into<Span<V>>,
     offsets: impl Into<Span<u32>>,
 ) -> Result<()> {
+    let _line = cuport::CallSite::enter();
     let keys = keys.into();
     sort_segments(keys, values.into().expect("values", keys.len)?, offsets.into(), radix_sort_pairs::<K, u32>)
 }
 
 /// Like [`segmented_radix_sort`], for any elements: in a segment, none is `less` than an earlier one.
+#[track_caller]
 pub fn segmented_sort_by<K, F>(
     keys: impl Into<Span<K>>,
     offsets: impl Into<Span<u32>>,
@@ -38,12 +43,14 @@ where
     K: Device,
     F: Fn(K, K) -> bool + Copy + 'static,
 {
+    let _line = cuport::CallSite::enter();
     sort_segments(keys.into(), Span::<u8>::none(), offsets.into(), |keys, order| {
         sort_pairs_by(keys, order, less)
     })
 }
 
 /// Like [`segmented_sort_by`], and moves a value with each key.
+#[track_caller]
 pub fn segmented_sort_pairs_by<K, V, F>(
     keys: impl Into<Span<K>>,
     values: impl Into<Span<V>>,
@@ -55,6 +62,7 @@ where
     V: Device,
     F: Fn(K, K) -> bool + Copy + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let keys = keys.into();
     let values = values.into().expect("values", keys.len)?;
     sort_segments(keys, values, offsets.into(), |keys, order| sort_pairs_by(keys, order, less))

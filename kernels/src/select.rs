@@ -12,6 +12,7 @@ use crate::span::Scratch;
 use crate::{Span, transform};
 
 /// Copies the elements that `is_wanted`.
+#[track_caller]
 pub fn select<T, F>(
     source: impl Into<Span<T>>,
     target: impl Into<Span<T>>,
@@ -22,6 +23,7 @@ where
     T: Device,
     F: Fn(T) -> bool + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let source = source.into();
     let len = source.count()?;
     compact(source, target.into(), count.into(), |marks| {
@@ -30,12 +32,14 @@ where
 }
 
 /// Copies the elements whose flag is set.
+#[track_caller]
 pub fn select_flagged<T: Device>(
     source: impl Into<Span<T>>,
     flags: impl Into<Span<bool>>,
     target: impl Into<Span<T>>,
     count: impl Into<Span<u32>>,
 ) -> Result<()> {
+    let _line = cuport::CallSite::enter();
     let source = source.into();
     let flags = flags.into().expect("flags", source.len)?;
     compact(source, target.into(), count.into(), |marks| {
@@ -44,6 +48,7 @@ pub fn select_flagged<T: Device>(
 }
 
 /// Copies the first of each run of elements that are `equal` to their predecessors.
+#[track_caller]
 pub fn unique<T, F>(
     source: impl Into<Span<T>>,
     target: impl Into<Span<T>>,
@@ -54,6 +59,7 @@ where
     T: Device,
     F: Fn(T, T) -> bool + 'static,
 {
+    let _line = cuport::CallSite::enter();
     let source = source.into();
     let len = source.count()?;
     compact(source, target.into(), count.into(), |marks| {

@@ -15,6 +15,7 @@ type StreamHandle = PtrMut<CudaStream>;
 /// Runs `work` with the stream current.
 #[track_caller]
 fn on<R>(stream: StreamHandle, work: impl FnOnce() -> Result<R>) -> R {
+    let _line = cuport::CallSite::enter();
     let entered = stream_of(stream).map(|stream| stream.enter());
     match entered.and_then(|_guard| work()) {
         Ok(result) => result,

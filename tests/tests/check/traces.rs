@@ -1,5 +1,7 @@
 //! The file that `CUPORT_TRACE` writes, on the CPU or on the GPU.
 
+use std::collections::BTreeSet;
+
 use cuport::prelude::*;
 use serde_json::Value;
 
@@ -61,6 +63,23 @@ fn spans_follow_each_other_and_arrows_join_them() {
         assert!((start(copy) - 2.0..=end(copy)).contains(&start(tail)) && start(head) == start(kernel));
     }
     assert_eq!(named("X", "wait for a stream").len(), 1);
+}
+
+#[test]
+fn the_kernels_of_a_ready_made_algorithm_have_the_line_of_its_caller() {
+    let path = std::env::temp_dir().join(format!("cuport algorithms {}.json", std::process::id()));
+    let (status, said) = in_child(&[("CUPORT_TRACE", path.to_str().unwrap())], || {
+        let data = Buffer::from_slice(&[3, 1, 2])?;
+        cuport_kernels::radix_sort(&data)?;
+        cuport_kernels::fill(&data, 4)?;
+        cuport_kernels::sum(&data).map(drop)
+    });
+    assert_eq!(status, Some(0), "{said}");
+    let trace: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    std::fs::remove_file(path).unwrap();
+    let kernels = trace["traceEvents"].as_array().unwrap().iter().filter(|it| it["cat"] == "kernel");
+    let lines = BTreeSet::from_iter(kernels.map(|it| it["args"]["line"].as_str().unwrap()));
+    assert!(lines.len() == 3 && lines.iter().all(|line| line.contains("traces.rs:")), "{lines:?}");
 }
 
 #[test]
