@@ -2,7 +2,14 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
-use syn::{Error, Expr, Ident, Lit, Path, UnOp};
+use syn::punctuated::Punctuated;
+use syn::{Error, Expr, GenericParam, Ident, Lit, Path, Token, UnOp};
+
+/// The names of the type of pointers.
+pub const POINTERS: [&str; 3] = ["Ptr", "PtrMut", "Pointer"];
+
+/// What a macro such as `println!` is given.
+pub type Arguments = Punctuated<Expr, Token![,]>;
 
 /// The mistakes in one item, gathered so that all are reported at once.
 #[derive(Default)]
@@ -130,4 +137,19 @@ pub fn names_in_format(mut format: &str) -> Vec<&str> {
 /// Tells the expansions of `macro_rules!` apart, since each has variables of its own.
 pub fn expansion(name: &Ident) -> String {
     format!("{:?}", Span::call_site().resolved_at(name.span()))
+}
+
+/// The type or module that a path's function is in.
+pub fn owner(path: &syn::ExprPath) -> Option<String> {
+    path.path.segments.iter().rev().nth(1).map(|segment| segment.ident.to_string())
+}
+
+/// `::<T, N>` for a function's own parameters.
+pub fn turbofish(generics: &syn::Generics) -> TokenStream {
+    let names = generics.params.iter().filter_map(|parameter| match parameter {
+        GenericParam::Type(parameter) => Some(&parameter.ident),
+        GenericParam::Const(parameter) => Some(&parameter.ident),
+        GenericParam::Lifetime(_) => None,
+    });
+    quote::quote!(::<#(#names),*>)
 }

@@ -3,12 +3,12 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{FnArg, GenericParam, Ident, ItemFn, Pat, PatType, ReturnType, Type, parse_quote};
+use syn::{FnArg, Ident, ItemFn, Pat, PatType, ReturnType, Type, parse_quote};
 
 use super::{check_signature, generics, split_body};
 use crate::cpu::{self, split};
 use crate::probe::{self, Body, Parameter};
-use crate::support::{Errors, bare_type, generated, last_name, private};
+use crate::support::{Errors, POINTERS, bare_type, generated, last_name, private, turbofish};
 
 /// How the launcher takes one parameter and hands it on.
 struct Passed {
@@ -55,12 +55,7 @@ pub fn expand(function: ItemFn, errors: &mut Errors) -> TokenStream {
     );
 
     let (generics, _, bounds) = signature.generics.split_for_impl();
-    let arguments = signature.generics.params.iter().filter_map(|parameter| match parameter {
-        GenericParam::Type(parameter) => Some(&parameter.ident),
-        GenericParam::Const(parameter) => Some(&parameter.ident),
-        GenericParam::Lifetime(_) => None,
-    });
-    let turbofish = quote!(::<#(#arguments),*>);
+    let turbofish = turbofish(&signature.generics);
     let names: Vec<_> = passed.iter().map(|passed| &passed.name).collect();
     let accepted = passed.iter().map(|passed| &passed.accepted);
     let held: Vec<_> = passed.iter().map(|passed| &passed.held).collect();
@@ -116,7 +111,7 @@ fn pass(position: usize, input: &PatType, is_closure: bool) -> Passed {
     let (ty, span) = (&input.ty, generated(input.ty.span()));
     let is_pointer = matches!(
         bare_type(ty),
-        Type::Path(ty) if ["Ptr", "PtrMut", "Pointer"].contains(&last_name(&ty.path).as_str())
+        Type::Path(ty) if POINTERS.contains(&last_name(&ty.path).as_str())
     );
     if is_pointer {
         let argument = quote_spanned!(span=> ::cuport::call::Argument);

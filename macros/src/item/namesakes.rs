@@ -8,13 +8,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{
-    Attribute, FnArg, GenericParam, ImplItem, ItemImpl, ItemTrait, Path, PathArguments, Signature, TraitItem,
-    Type, Visibility,
+    Attribute, FnArg, ImplItem, ItemImpl, ItemTrait, Path, PathArguments, Signature, TraitItem, Type,
+    Visibility,
 };
 
 use super::twin::conditions;
 use super::{generics, twin_name};
-use crate::support::{bare_type, generated, last_name};
+use crate::support::{bare_type, generated, last_name, turbofish};
 
 /// The runtime's traits whose methods stand, on a GPU, for the inherent ones of Rust's own types.
 const STAND_INS: [&str; 3] = ["IntegerMethods", "Number", "OptionMethods"];
@@ -153,16 +153,8 @@ fn look_up<'a>(
 }
 
 fn compare(implemented: &TokenStream, method: &Signature) -> TokenStream {
-    let arguments = |signature: &Signature| {
-        let names = signature.generics.params.iter().filter_map(|parameter| match parameter {
-            GenericParam::Type(parameter) => Some(&parameter.ident),
-            GenericParam::Const(parameter) => Some(&parameter.ident),
-            GenericParam::Lifetime(_) => None,
-        });
-        quote!(::<#(#names),*>)
-    };
     let (name, twin, named) = (&method.ident, twin_name(&method.ident), named_generics(method));
-    let (written, all) = (arguments(method), arguments(&named));
+    let (written, all) = (turbofish(&method.generics), turbofish(&named.generics));
     // Only a call gives an `impl Trait` parameter its type.
     let calls = (named != *method).then(|| {
         let types = named.inputs.iter().map(|input| match input {

@@ -7,7 +7,9 @@ use syn::{Expr, ExprClosure, ExprPath, Ident};
 
 use super::Describer;
 use crate::item::twin_name;
-use crate::support::{bare_mut, generated, is_capitalized, is_primitive, last_name, single_name, take};
+use crate::support::{
+    bare_mut, generated, is_capitalized, is_primitive, last_name, owner, single_name, take,
+};
 
 impl Describer<'_> {
     pub(super) fn call(&mut self, expr: &mut Expr) -> TokenStream {
@@ -82,9 +84,8 @@ fn host_only(name: &Ident) -> Option<String> {
 
 /// `Type::__f_marked_as_device` for an associated function, `f::__device` for a free one.
 fn twin_path(mut path: ExprPath) -> TokenStream {
-    let owner = path.path.segments.iter().rev().nth(1).map(|segment| segment.ident.to_string());
-    let is_associated =
-        path.qself.is_some() || owner.is_some_and(|owner| is_capitalized(&owner) || is_primitive(&owner));
+    let is_associated = path.qself.is_some()
+        || owner(&path).is_some_and(|owner| is_capitalized(&owner) || is_primitive(&owner));
     let Some(last) = path.path.segments.last_mut() else { return TokenStream::new() };
     if is_associated {
         last.ident = twin_name(&last.ident);

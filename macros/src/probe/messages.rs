@@ -2,13 +2,10 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::punctuated::Punctuated;
-use syn::{Expr, Ident, Lit, LitStr, Macro, Token, parse_quote, parse_quote_spanned};
+use syn::{Expr, Ident, Lit, LitStr, Macro, parse_quote, parse_quote_spanned};
 
 use super::Describer;
-use crate::support::{bare, generated, last_name, names_in_format, private, single_name};
-
-type Arguments = Punctuated<Expr, Token![,]>;
+use crate::support::{Arguments, bare, generated, last_name, names_in_format, private, single_name};
 
 /// Every value that a macro reads, also those that its format names.
 pub(super) fn arguments(call: &Macro) -> Vec<Expr> {

@@ -16,6 +16,7 @@ use crate::call::KernelCall;
 use crate::check::kernel as checks;
 use crate::launch::Geometry;
 use crate::memory::{KernelScope, in_kernel};
+use crate::schedule::lock;
 use crate::{Dim3, FaultKind, KernelFault};
 
 const MAX_GRID_BLOCKS: u64 = i64::MAX as u64;
@@ -152,7 +153,7 @@ pub fn current_device() -> Option<usize> {
 
 /// Adds to the output of the running kernel. On the host it writes to standard output.
 pub fn print(bytes: &[u8]) {
-    let append = |grid: &Grid<'_>| grid.output.lock().unwrap_or_else(PoisonError::into_inner).extend(bytes);
+    let append = |grid: &Grid<'_>| lock(&grid.output).extend(bytes);
     if with_grid(append).is_none() {
         // Like C's `printf`, printing has no way to fail.
         let _ = std::io::Write::write_all(&mut std::io::stdout(), bytes);

@@ -6,6 +6,8 @@
 use std::num::NonZero;
 use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 
+use crate::schedule::lock;
+
 /// The most threads that are ever started, with those for stalled blocks.
 const MAX_HELPERS: usize = 512;
 
@@ -45,7 +47,7 @@ static POSTED: Condvar = Condvar::new();
 static LEFT: Condvar = Condvar::new();
 
 fn pool() -> MutexGuard<'static, Pool> {
-    POOL.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&POOL)
 }
 
 impl Pool {

@@ -8,6 +8,7 @@ use corosensei::stack::{DefaultStack, Stack, StackPointer};
 
 use super::thread::{LANES, current};
 use crate::FaultKind;
+use crate::schedule::lock;
 
 /// Room for the 512 KiB that a GPU gives a thread, and for an unoptimised build's copies of them.
 /// Pages that are never touched cost nothing.
@@ -66,7 +67,7 @@ static STOCK: Mutex<Stock> = Mutex::new(Stock { idle: Vec::new(), reserved: 0, w
 static RETURNED: Condvar = Condvar::new();
 
 fn stock() -> MutexGuard<'static, Stock> {
-    STOCK.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&STOCK)
 }
 
 /// The stacks of one worker for one grid.

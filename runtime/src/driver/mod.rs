@@ -8,6 +8,7 @@
 
 mod context;
 mod entry_points;
+mod function;
 mod owned;
 mod types;
 
@@ -16,6 +17,7 @@ use std::sync::OnceLock;
 
 pub use context::Context;
 pub use entry_points::Driver;
+pub(crate) use function::Function;
 pub(crate) use owned::{Owned, destroy_postponed};
 pub use types::*;
 

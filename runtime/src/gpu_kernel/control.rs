@@ -11,10 +11,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use cuport_ir::cuda::abi;
 
-use super::lock;
 use crate::driver::{CUstream, Driver, call};
 use crate::error::Result;
 use crate::memory::{DeviceSlot, device_slots, device_slots_version};
+use crate::schedule::lock;
 
 const HOST_ALLOC_PORTABLE_MAPPED: u32 = 1 | 2;
 const STREAM_NON_BLOCKING: u32 = 1;

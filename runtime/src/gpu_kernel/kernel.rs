@@ -8,9 +8,10 @@ use cuport_ir::MAX_VARIANTS;
 use cuport_ir::cuda::Program;
 
 use super::variant::LoadedKernel;
-use super::{Choice, GpuKernels, Source, lock};
+use super::{Choice, GpuKernels, Source};
 use crate::error::Result;
 use crate::nvrtc::{self, FloatOptions};
+use crate::schedule::lock;
 
 /// How long the first launch that wants a new variant waits for the device to be idle. It is about the
 /// time of a compilation, which a warm cache saves.

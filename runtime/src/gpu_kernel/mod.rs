@@ -11,7 +11,7 @@ mod variant;
 use std::any::TypeId;
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use cuport_ir::SourceLine;
 pub(crate) use source::{Choice, Source};
@@ -128,12 +128,12 @@ impl GpuKernels {
         let kernel = self.kernel(call)?;
         let code =
             kernel.loaded(self, kernel.source.for_shape(nvrtc::shape(geometry.block)), Some(is_idle))?;
-        code.blocks_per_multiprocessor(geometry.block, geometry.shared_bytes)
+        code.function.blocks_per_multiprocessor(geometry.block, geometry.shared_bytes)
     }
 
     /// The driver's attribute with this number, of the kernel's general code.
     pub(crate) fn attribute(&self, call: &dyn KernelCall, attribute: i32) -> Result<i32> {
-        self.kernel(call)?.load(self, Choice::GENERAL)?.attribute(attribute)
+        self.kernel(call)?.load(self, Choice::GENERAL)?.function.attribute(attribute)
     }
 
     /// Brings what kernels know of allocations up to date, for the work that `stream` gets next.
@@ -165,8 +165,4 @@ impl GpuKernels {
             .entry(call.instance())
             .or_insert_with(|| Box::leak(Box::new(Kernel::new(source, self.architecture)))))
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

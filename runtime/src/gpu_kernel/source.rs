@@ -6,12 +6,12 @@ use cuport_ir::cuda::Program;
 use cuport_ir::cuda::abi::{Binding, BoundPointer};
 use cuport_ir::{Planner, Shape};
 
-use super::lock;
 use crate::call::{KernelCall, Leaf};
 use crate::error::{Code, Error, Result};
 use crate::launch::Geometry;
 use crate::memory::RawPtr;
 use crate::nvrtc;
+use crate::schedule::lock;
 use crate::symbol::Symbol;
 
 /// Names one version of a kernel's code.

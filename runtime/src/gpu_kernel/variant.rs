@@ -1,15 +1,13 @@
 //! Compiled code in the driver's hands, and its launch.
 
 use std::ffi::{CString, c_int};
-use std::ptr::null_mut;
 use std::sync::Arc;
 
 use cuport_ir::cuda::Program;
 use cuport_ir::cuda::abi::{self, Binding, BoundPointer};
 
 use super::GpuKernels;
-use crate::Dim3;
-use crate::driver::{CUfunction, CUmodule, CUstream, Driver, call};
+use crate::driver::{CUfunction, CUmodule, CUstream, Driver, Function, call};
 use crate::error::{Code, Error, Result};
 use crate::launch::Geometry;
 use crate::memory::{self, Block, RawPtr, Space};
@@ -17,9 +15,6 @@ use crate::memory::{self, Block, RawPtr, Space};
 const _: () = assert!(abi::OFFSET_BITS == memory::OFFSET_BITS && abi::OFFSET_BIAS == memory::OFFSET_BIAS);
 
 const DEVICE_MAX_SHARED_BYTES: c_int = 97;
-const FUNCTION_STATIC_SHARED_BYTES: c_int = 1;
-const FUNCTION_LOCAL_BYTES: c_int = 3;
-const FUNCTION_MAX_DYNAMIC_SHARED_BYTES: c_int = 8;
 const LIMIT_STACK_SIZE: c_int = 0;
 
 /// The least stack that recursion gets. The driver reserves it for every thread that the GPU can hold.
@@ -29,8 +24,7 @@ const STACK_MARGIN: usize = 2 << 10;
 
 /// A kernel that is ready to launch.
 pub(super) struct LoadedKernel {
-    driver: &'static Driver,
-    function: CUfunction,
+    pub function: Function,
     program: Arc<Program>,
     context: abi::Context,
     /// The strings among the bindings, with their positions.
@@ -48,12 +42,10 @@ impl LoadedKernel {
             call!(driver, cuModuleLoadData(&mut module, image.as_ptr().cast()))?;
             call!(driver, cuModuleGetFunction(&mut function, module, entry.as_ptr()))?;
         }
-        let static_shared = attribute(driver, function, FUNCTION_STATIC_SHARED_BYTES)?;
+        let function = Function { driver, handle: function };
+        let static_shared = function.attribute(Function::STATIC_SHARED_BYTES)?;
         let max_dynamic_shared = gpu.context.attribute(DEVICE_MAX_SHARED_BYTES)? - static_shared;
-        // SAFETY: the function is loaded.
-        unsafe {
-            call!(driver, cuFuncSetAttribute(function, FUNCTION_MAX_DYNAMIC_SHARED_BYTES, max_dynamic_shared))
-        }?;
+        function.allow_dynamic_shared(max_dynamic_shared)?;
         if program.reports.has_records() {
             gpu.inbox.keep_reading()?;
         }
@@ -62,14 +54,13 @@ impl LoadedKernel {
             mailbox: gpu.inbox.address(),
             slots: if program.needs_slots { gpu.control.slots_address()? } else { 0 },
             kernel: gpu.inbox.register(program.clone()),
-            stack_bytes: if program.needs_stack { reserve_stack(driver, function)? } else { 0 },
+            stack_bytes: if program.needs_stack { reserve_stack(function)? } else { 0 },
         };
         let texts = program.bindings.iter().enumerate().filter_map(|(position, binding)| match binding {
             Binding::Symbol(name) => Some(text(driver, module, name).map(|text| (position, text))),
             Binding::Global { .. } => None,
         });
         Ok(LoadedKernel {
-            driver,
             function,
             texts: texts.collect::<Result<_>>()?,
             program,
@@ -84,13 +75,8 @@ impl LoadedKernel {
         self.texts.iter().for_each(|&(position, text)| bind(text).bind(position, bytes));
     }
 
-    pub(super) fn launch(
-        &self,
-        bytes: &mut [u8],
-        Geometry { grid, block, shared_bytes, is_cooperative }: Geometry,
-        stream: CUstream,
-    ) -> Result<()> {
-        let LoadedKernel { driver, function, program, max_dynamic_shared, .. } = self;
+    pub(super) fn launch(&self, bytes: &mut [u8], geometry: Geometry, stream: CUstream) -> Result<()> {
+        let (LoadedKernel { program, max_dynamic_shared, .. }, shared_bytes) = (self, geometry.shared_bytes);
         if shared_bytes > *max_dynamic_shared {
             let cause = format!(
                 "{shared_bytes} bytes of dynamic shared memory pass its limit of {max_dynamic_shared}"
@@ -102,36 +88,8 @@ impl LoadedKernel {
         for (parameter, &offset) in parameters[1..].iter_mut().zip(&program.restricted) {
             *parameter = start.wrapping_add(offset).cast();
         }
-        let (g, b, shared, list) = (grid, block, shared_bytes as u32, parameters.as_mut_ptr());
-        // SAFETY: the parameters have the layout and values that the code was planned for, and the driver copies them.
-        unsafe {
-            if is_cooperative {
-                return call!(
-                    driver,
-                    cuLaunchCooperativeKernel(*function, g.x, g.y, g.z, b.x, b.y, b.z, shared, stream, list)
-                );
-            }
-            call!(
-                driver,
-                cuLaunchKernel(*function, g.x, g.y, g.z, b.x, b.y, b.z, shared, stream, list, null_mut())
-            )
-        }
-    }
-
-    pub(super) fn attribute(&self, number: c_int) -> Result<i32> {
-        attribute(self.driver, self.function, number)
-    }
-
-    pub(crate) fn blocks_per_multiprocessor(&self, block: Dim3, shared_bytes: usize) -> Result<u32> {
-        let (LoadedKernel { driver, function, .. }, mut blocks, threads) = (self, 0, block.count() as c_int);
-        // SAFETY: the function is loaded, and the pointer is to a live integer.
-        unsafe {
-            call!(
-                driver,
-                cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, *function, threads, shared_bytes)
-            )
-        }?;
-        Ok(blocks.unsigned_abs())
+        // SAFETY: the parameters have the layout and values that the code was planned for.
+        unsafe { self.function.launch(geometry, stream, &mut parameters) }
     }
 }
 
@@ -156,23 +114,16 @@ fn identifier(name: &str) -> CString {
     CString::new(name).unwrap_or_default()
 }
 
-fn attribute(driver: &Driver, function: CUfunction, attribute: c_int) -> Result<i32> {
-    let mut value = 0;
-    // SAFETY: the function is loaded, and the pointer is to a live integer.
-    unsafe { call!(driver, cuFuncGetAttribute(&mut value, attribute, function)) }?;
-    Ok(value)
-}
-
 /// Raises the GPU's stack size if need be, and gives the part of it that recursion may use.
-fn reserve_stack(driver: &Driver, function: CUfunction) -> Result<u32> {
-    let fixed = attribute(driver, function, FUNCTION_LOCAL_BYTES)? as usize + STACK_MARGIN;
+fn reserve_stack(function: Function) -> Result<u32> {
+    let fixed = function.attribute(Function::LOCAL_BYTES)? as usize + STACK_MARGIN;
     let mut limit = 0;
     // SAFETY: the pointer is to a live integer.
-    unsafe { call!(driver, cuCtxGetLimit(&mut limit, LIMIT_STACK_SIZE)) }?;
+    unsafe { call!(function.driver, cuCtxGetLimit(&mut limit, LIMIT_STACK_SIZE)) }?;
     if limit < fixed + RECURSION_BYTES {
         limit = fixed + RECURSION_BYTES;
         // SAFETY: it takes no pointers.
-        unsafe { call!(driver, cuCtxSetLimit(LIMIT_STACK_SIZE, limit)) }?;
+        unsafe { call!(function.driver, cuCtxSetLimit(LIMIT_STACK_SIZE, limit)) }?;
     }
     Ok((limit - fixed) as u32)
 }

@@ -2,6 +2,7 @@
 
 mod closure;
 mod float;
+mod indexes;
 mod integer;
 pub(crate) mod kernel;
 #[doc(hidden)]

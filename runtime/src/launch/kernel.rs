@@ -119,6 +119,7 @@ pub(super) fn blocks_per_multiprocessor(
 ) -> Result<u32> {
     if let Some(call) = call.foreign() {
         return foreign::Ready::new(call, device)?
+            .function
             .blocks_per_multiprocessor(geometry.block, geometry.shared_bytes);
     }
     let Some(gpu) = device.0.gpu() else {

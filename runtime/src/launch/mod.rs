@@ -107,7 +107,7 @@ impl Launch {
         device.0.check()?;
         let Some(gpu) = device.0.gpu() else { return Ok(None) };
         if let Some(call) = self.call.foreign() {
-            return crate::foreign::Ready::new(call, device)?.attribute(attribute).map(Some);
+            return crate::foreign::Ready::new(call, device)?.function.attribute(attribute).map(Some);
         }
         let kernels = gpu.kernels()?;
         gpu.enter()?;

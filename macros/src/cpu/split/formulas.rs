@@ -11,7 +11,7 @@ use super::choice::expression;
 use super::summary::called_name;
 use super::versions::{Versions, reassigned};
 use super::{Kernel, Source, lone_binding};
-use crate::support::{bare, bare_type, is_primitive, last_name};
+use crate::support::{POINTERS, bare, bare_type, is_primitive, last_name};
 
 /// A variable that takes more operations than this is carried, not computed again.
 const MAX_COST: usize = 48;
@@ -62,7 +62,7 @@ impl Formula {
 
     pub fn of_parameter(ty: &Type) -> Formula {
         let kind = match type_name(ty).as_str() {
-            "Ptr" | "PtrMut" | "Pointer" => Kind::Pointer,
+            name if POINTERS.contains(&name) => Kind::Pointer,
             name if is_primitive(name) => Kind::Number,
             _ => Kind::Unknown,
         };

@@ -4,16 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
-use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Ident, Macro, Pat, Token};
+use syn::{Block, Expr, Ident, Macro, Pat};
 
 use super::formulas::Formula;
 use super::{Kernel, Parameter, Source, declaration, lone_binding};
-use crate::support::{bare, expansion, is_capitalized, last_name, names_in_format, single_name};
-
-pub(super) type Arguments = Punctuated<Expr, Token![,]>;
+use crate::support::{Arguments, bare, expansion, is_capitalized, last_name, names_in_format, single_name};
 
 /// The arguments of a macro that takes values. Those with a label are assignments.
 pub(super) fn arguments(call: &Macro) -> Option<Arguments> {

@@ -12,7 +12,7 @@ use super::{Kernel, Variable, names};
 use crate::cpu::places::base;
 use crate::cpu::receivers::is_value_method;
 use crate::operators::Operator;
-use crate::support::{bare, is_capitalized, last_name};
+use crate::support::{bare, is_capitalized, last_name, owner};
 
 /// The builtins that a section answers from its own variables.
 pub(super) const INDICES: [&str; 5] = ["thread_idx", "block_idx", "block_dim", "grid_dim", "lane_id"];
@@ -93,11 +93,6 @@ pub(super) fn called_name(expr: &Expr, kernel: &Kernel) -> Option<String> {
     let is_namesake =
         is_special && (!call.args.is_empty() || owner(path).is_some_and(|owner| is_capitalized(&owner)));
     (kernel.variable(&call.func).is_none() && !is_namesake).then_some(name)
-}
-
-/// The type or module that a path's function is in.
-pub(super) fn owner(path: &syn::ExprPath) -> Option<String> {
-    path.path.segments.iter().rev().nth(1).map(|segment| segment.ident.to_string())
 }
 
 pub(super) fn bound_names(pattern: &Pat) -> Vec<String> {

@@ -3,7 +3,8 @@
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lifetime};
 
-use super::{EXIT, Target, block, jump, statement};
+use super::cutter::Target;
+use super::{EXIT, block, jump, statement};
 use crate::cpu::split::names;
 
 pub(super) struct Retarget<'a> {
