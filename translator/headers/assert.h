@@ -4,13 +4,13 @@
 #ifndef _ASSERT_H
 #define _ASSERT_H 1
 #if !defined(__cplusplus)
-RUST("assert!($0)") void __cuport_assert(_Bool holds);
+RUST("@stops assert!($0)") void __cuport_assert(_Bool holds);
 #define static_assert _Static_assert
 #elif __cplusplus >= 201402L
 /* The body only lets constant expressions assert. */
-RUST("assert!($0)") __host__ __device__ constexpr void __cuport_assert(bool holds) {}
+RUST("@stops assert!($0)") __host__ __device__ constexpr void __cuport_assert(bool holds) {}
 #else
-RUST("assert!($0)") __host__ __device__ void __cuport_assert(bool holds);
+RUST("@stops assert!($0)") __host__ __device__ void __cuport_assert(bool holds);
 #endif
 #endif
 

@@ -2,5 +2,5 @@
 #include <stdlib.h>
 
 __BEGIN_DECLS
-RUST("aligned_alloc($0, $1)") void *memalign(size_t, size_t);
+RUST("@allocates aligned_alloc($0, $1)") void *memalign(size_t, size_t);
 __END_DECLS

@@ -82,7 +82,7 @@ RUST("cuport_mpi::mpi_init()") int MPI_Init(int *, char ***);
 RUST("cuport_mpi::mpi_init_thread($out3)") int MPI_Init_thread(int *, char ***, int, int *);
 RUST("cuport_mpi::mpi_initialized($out0)") int MPI_Initialized(int *);
 RUST("cuport_mpi::mpi_finalize()") int MPI_Finalize(void);
-RUST("cuport_mpi::mpi_abort($0, $1)") int MPI_Abort(MPI_Comm, int);
+RUST("@stops cuport_mpi::mpi_abort($0, $1)") int MPI_Abort(MPI_Comm, int);
 RUST("cuport_mpi::mpi_get_processor_name($0, $out1)") int MPI_Get_processor_name(char *, int *);
 
 RUST("cuport_mpi::mpi_comm_rank($0, $out1)") int MPI_Comm_rank(MPI_Comm, int *);

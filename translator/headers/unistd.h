@@ -25,7 +25,7 @@ RUST("sleep($0)") unsigned sleep(unsigned);
 RUST("usleep($0)") int usleep(useconds_t);
 RUST("getpid()") pid_t getpid(void);
 RUST("sysconf($0)") long sysconf(int);
-RUST("exit_now($0)") __NORETURN void _exit(int);
+RUST("@ends exit_now($0)") __NORETURN void _exit(int);
 RUST("access($s0, $1)") int access(const char *, int);
 RUST("remove_file($s0)") int unlink(const char *);
 RUST("isatty($0)") int isatty(int);

@@ -4,6 +4,6 @@
 
 __BEGIN_DECLS
 RUST("cycle_count()") unsigned long long __rdtsc(void);
-RUST("aligned_alloc($1, $0)") void *_mm_malloc(size_t, size_t);
+RUST("@allocates aligned_alloc($1, $0)") void *_mm_malloc(size_t, size_t);
 RUST("free($0)") void _mm_free(void *);
 __END_DECLS

@@ -13,6 +13,7 @@ use crate::ir::Program;
 use crate::kept::{self, KeepKernels};
 use crate::outline::Outlines;
 use crate::output::{Binary, Files};
+use crate::passes;
 use crate::project::{Language, Project, Source};
 use crate::request::Request;
 
@@ -147,7 +148,8 @@ impl Pipeline<'_> {
         self.extension.prepare(&mut program)?;
         self.request.mappings.rename(&mut program, found);
         let with_bytes = |file: emit::File| (file.path, file.text.into_bytes());
-        let printed = emit::emit(program, options)?;
+        let analysis = passes::prepare(&mut program)?;
+        let printed = emit::emit(&program, &analysis, options)?;
         let lines = (emit::TABLE_NAME.into(), emit::table(&printed));
         let mut files: Files = printed.into_iter().map(with_bytes).chain([lines]).collect();
         self.extension.finish(&mut files)?;

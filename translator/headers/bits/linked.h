@@ -6,7 +6,7 @@
 
 namespace std {
 /* Nodes share allocations, of which a port can have only so many. */
-RUST("allocate_node($0)") void *__allocate_node(size_t bytes);
+RUST("@allocates allocate_node($0)") void *__allocate_node(size_t bytes);
 RUST("free_node($0, $1)") void __free_node(void *node, size_t bytes);
 
 template <class T> void __delete_node(T *node) {

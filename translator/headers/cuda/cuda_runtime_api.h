@@ -47,20 +47,20 @@ RUST("cuda_device_set_limit($0, $1)") cudaError_t cudaThreadSetLimit(enum cudaLi
 RUST("cuda_set_cache_config($0)") cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache);
 
 /* Allocation */
-RUST("cuda_malloc($out0, $1)") cudaError_t cudaMalloc(void **, size_t);
-RUST("cuda_malloc_async($out0, $1, $2)") cudaError_t cudaMallocAsync(void **, size_t, cudaStream_t);
-RUST("cuda_malloc_pitch($out0, $out1, $2, $3)") cudaError_t cudaMallocPitch(void **, size_t *, size_t, size_t);
-RUST("cuda_malloc_3d($out0, $1)") cudaError_t cudaMalloc3D(struct cudaPitchedPtr *, struct cudaExtent);
-RUST("cuda_malloc_managed($out0, $1, $2)") cudaError_t cudaMallocManaged(void **, size_t, unsigned CUPORT_DEFAULT(1u));
-RUST("cuda_malloc_host($out0, $1)") cudaError_t cudaMallocHost(void **, size_t);
-RUST("cuda_host_alloc($out0, $1, $2)") cudaError_t cudaHostAlloc(void **, size_t, unsigned);
+RUST("@allocates cuda_malloc($out0, $1)") cudaError_t cudaMalloc(void **, size_t);
+RUST("@allocates cuda_malloc_async($out0, $1, $2)") cudaError_t cudaMallocAsync(void **, size_t, cudaStream_t);
+RUST("@allocates cuda_malloc_pitch($out0, $out1, $2, $3)") cudaError_t cudaMallocPitch(void **, size_t *, size_t, size_t);
+RUST("@allocates cuda_malloc_3d($out0, $1)") cudaError_t cudaMalloc3D(struct cudaPitchedPtr *, struct cudaExtent);
+RUST("@allocates cuda_malloc_managed($out0, $1, $2)") cudaError_t cudaMallocManaged(void **, size_t, unsigned CUPORT_DEFAULT(1u));
+RUST("@allocates cuda_malloc_host($out0, $1)") cudaError_t cudaMallocHost(void **, size_t);
+RUST("@allocates cuda_host_alloc($out0, $1, $2)") cudaError_t cudaHostAlloc(void **, size_t, unsigned);
 RUST("cuda_host_register($0, $1, $2)") cudaError_t cudaHostRegister(void *, size_t, unsigned);
 RUST("cuda_host_unregister($0)") cudaError_t cudaHostUnregister(void *);
 RUST("cuda_host_get_device_pointer($out0, $1, $2)") cudaError_t cudaHostGetDevicePointer(void **, void *, unsigned);
 RUST("cuda_free($0)") cudaError_t cudaFree(void *);
 RUST("cuda_free_async($0, $1)") cudaError_t cudaFreeAsync(void *, cudaStream_t);
 RUST("cuda_free_host($0)") cudaError_t cudaFreeHost(void *);
-RUST("cuda_mem_get_info($out0, $out1)") cudaError_t cudaMemGetInfo(size_t *, size_t *);
+RUST("@allocates cuda_mem_get_info($out0, $out1)") cudaError_t cudaMemGetInfo(size_t *, size_t *);
 RUST("cuda_pointer_get_attributes($out0, $1)") cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *, const void *);
 RUST("cuda_mem_prefetch_async($0, $1, $2, $3)") cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t CUPORT_DEFAULT(0));
 RUST("cuda_mem_advise($0, $1, $2, $3)") cudaError_t cudaMemAdvise(const void *, size_t, enum cudaMemoryAdvise, int);

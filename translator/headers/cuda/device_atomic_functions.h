@@ -7,9 +7,9 @@
 
 template <class T> struct __cuport_same { typedef T type; };
 
-#define __ATOMIC(name, rust, T) RUST(rust "($0, $1)") __device__ T name(T *, T);
+#define __ATOMIC(name, rust, T) RUST("@atomic " rust "($0, $1)") __device__ T name(T *, T);
 #define __ATOMIC_SCOPE(name, rust) \
-    template <class T> RUST(rust "($0, $1)") __device__ T name(T *, typename __cuport_same<T>::type);
+    template <class T> RUST("@atomic " rust "($0, $1)") __device__ T name(T *, typename __cuport_same<T>::type);
 #define __ATOMICS(name, rust)                   \
     __ATOMIC(name, rust, unsigned int)          \
     __ATOMIC_SCOPE(name##_block, rust "_block") \
@@ -34,14 +34,14 @@ __SIGNED_ATOMICS(atomicXor, "atomic_xor")
 __ATOMICS(atomicInc, "atomic_inc")
 __ATOMICS(atomicDec, "atomic_dec")
 
-#define __ATOMIC_CAS(T) RUST("atomic_cas($0, $1, $2)") __device__ T atomicCAS(T *, T, T);
+#define __ATOMIC_CAS(T) RUST("@atomic atomic_cas($0, $1, $2)") __device__ T atomicCAS(T *, T, T);
 __ATOMIC_CAS(unsigned short)
 __ATOMIC_CAS(int)
 __ATOMIC_CAS(unsigned int)
 __ATOMIC_CAS(unsigned long long)
-template <class T> RUST("atomic_cas_block($0, $1, $2)")
+template <class T> RUST("@atomic atomic_cas_block($0, $1, $2)")
 __device__ T atomicCAS_block(T *, typename __cuport_same<T>::type, typename __cuport_same<T>::type);
-template <class T> RUST("atomic_cas_system($0, $1, $2)")
+template <class T> RUST("@atomic atomic_cas_system($0, $1, $2)")
 __device__ T atomicCAS_system(T *, typename __cuport_same<T>::type, typename __cuport_same<T>::type);
 
 #endif

@@ -5,16 +5,16 @@
 
 #ifdef __CUDACC__
 
-RUST("sync_warp($0)") __device__ void __syncwarp(unsigned int = 0xffffffff);
+RUST("@collective sync_warp($0)") __device__ void __syncwarp(unsigned int = 0xffffffff);
 RUST("active_mask()") __device__ unsigned int __activemask();
 
-RUST("ballot_sync($0, $1 != 0)") __device__ unsigned int __ballot_sync(unsigned int, int);
-RUST("all_sync($0, $1 != 0) as i32") __device__ int __all_sync(unsigned int, int);
-RUST("any_sync($0, $1 != 0) as i32") __device__ int __any_sync(unsigned int, int);
-RUST("uni_sync($0, $1 != 0) as i32") __device__ int __uni_sync(unsigned int, int);
-RUST("ballot_sync(active_mask(), $0 != 0)") __device__ unsigned int __ballot(int);
-RUST("all_sync(active_mask(), $0 != 0) as i32") __device__ int __all(int);
-RUST("any_sync(active_mask(), $0 != 0) as i32") __device__ int __any(int);
+RUST("@collective ballot_sync($0, $1 != 0)") __device__ unsigned int __ballot_sync(unsigned int, int);
+RUST("@collective all_sync($0, $1 != 0) as i32") __device__ int __all_sync(unsigned int, int);
+RUST("@collective any_sync($0, $1 != 0) as i32") __device__ int __any_sync(unsigned int, int);
+RUST("@collective uni_sync($0, $1 != 0) as i32") __device__ int __uni_sync(unsigned int, int);
+RUST("@collective ballot_sync(active_mask(), $0 != 0)") __device__ unsigned int __ballot(int);
+RUST("@collective all_sync(active_mask(), $0 != 0) as i32") __device__ int __all(int);
+RUST("@collective any_sync(active_mask(), $0 != 0) as i32") __device__ int __any(int);
 
 /* Declares a function for int, which narrower types are promoted to, and for the wider numbers. */
 template <class T, bool = __is_arithmetic(T) && sizeof(T) >= 4> struct __cuport_lane {};
@@ -23,8 +23,8 @@ template <class T> struct __cuport_lane<T, true> { typedef T type; };
     declare(int, __VA_ARGS__)          \
     template <class T, class = typename __cuport_lane<T>::type> declare(T, __VA_ARGS__)
 
-#define __SHUFFLE(T, name, rust, ...) RUST(rust) __device__ T name(unsigned int, T, __VA_ARGS__);
-#define __OLD_SHUFFLE(T, name, rust, ...) RUST(rust) __device__ T name(T, __VA_ARGS__);
+#define __SHUFFLE(T, name, rust, ...) RUST("@collective " rust) __device__ T name(unsigned int, T, __VA_ARGS__);
+#define __OLD_SHUFFLE(T, name, rust, ...) RUST("@collective " rust) __device__ T name(T, __VA_ARGS__);
 #define __SHUFFLES(name, Lane)                                                                    \
     __FOR_LANE_TYPES(__SHUFFLE, __##name##_sync, #name "_sync($0, $1, $2)", Lane)                 \
     __FOR_LANE_TYPES(__SHUFFLE, __##name##_sync, #name "_sync_width($0, $1, $2, $3)", Lane, int)  \
@@ -35,11 +35,11 @@ __SHUFFLES(shfl_up, unsigned int)
 __SHUFFLES(shfl_down, unsigned int)
 __SHUFFLES(shfl_xor, int)
 
-#define __MATCH(T, name, rust, ...) RUST(rust) __device__ unsigned int name(unsigned int, T, ##__VA_ARGS__);
+#define __MATCH(T, name, rust, ...) RUST("@collective " rust) __device__ unsigned int name(unsigned int, T, ##__VA_ARGS__);
 __FOR_LANE_TYPES(__MATCH, __match_any_sync, "match_any_sync($0, $1)")
 __FOR_LANE_TYPES(__MATCH, __match_all_sync, "match_all_sync_flag($0, $1, $2)", int *)
 
-#define __REDUCE(name, T) RUST(#name "($0, $1)") __device__ T __##name(unsigned int, T);
+#define __REDUCE(name, T) RUST("@collective " #name "($0, $1)") __device__ T __##name(unsigned int, T);
 __REDUCE(reduce_add_sync, int)
 __REDUCE(reduce_add_sync, unsigned int)
 __REDUCE(reduce_min_sync, int)

@@ -73,9 +73,9 @@ extern "C" {
 
 RUST("cuda_create_channel_desc($0, $1, $2, $3, $4)")
 struct cudaChannelFormatDesc cudaCreateChannelDesc(int, int, int, int, enum cudaChannelFormatKind);
-RUST("cuda_malloc_array($out0, $1, $2, $3, $4)")
+RUST("@allocates cuda_malloc_array($out0, $1, $2, $3, $4)")
 cudaError_t cudaMallocArray(cudaArray_t *, const struct cudaChannelFormatDesc *, size_t, size_t CUPORT_DEFAULT(0), unsigned CUPORT_DEFAULT(0));
-RUST("cuda_malloc_3d_array($out0, $1, $2, $3)")
+RUST("@allocates cuda_malloc_3d_array($out0, $1, $2, $3)")
 cudaError_t cudaMalloc3DArray(cudaArray_t *, const struct cudaChannelFormatDesc *, struct cudaExtent, unsigned CUPORT_DEFAULT(0));
 RUST("cuda_free_array($0)") cudaError_t cudaFreeArray(cudaArray_t);
 RUST("cuda_get_channel_desc($out0, $1)") cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *, cudaArray_const_t);

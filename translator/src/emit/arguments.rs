@@ -10,12 +10,11 @@ use super::literal::{self, Context};
 use super::value::is_anchored;
 use crate::ir::forms::mapped_call;
 use crate::ir::*;
-use crate::passes::ownership::heap::LENGTH;
 
 impl Body<'_> {
     /// The length of a `Vec` or a slice, without its conversion to C's `size_t`.
     pub fn length_as_usize(&self, value: &Expr) -> Option<Code> {
-        mapped_call(self.module.program, value).filter(|call| call.0 == LENGTH)?;
+        mapped_call(self.module.program, value).filter(|call| call.0 == texts::LENGTH)?;
         let converted: syn::ExprCast = syn::parse2(self.value(value, Context::Open).tokens).ok()?;
         Some(Code::postfix(converted.expr.into_token_stream()))
     }
@@ -55,7 +54,7 @@ impl Body<'_> {
 /// The template and values for a vote that is given a `bool`, which C makes an `int` and the template a
 /// `bool` again.
 pub fn with_truth(template: &str, values: &[Expr]) -> Option<(String, Vec<Expr>)> {
-    let (last, others) = values.split_last().filter(|_| !template.contains("this"))?;
+    let (last, others) = values.split_last().filter(|_| !mapping::takes_this(template))?;
     let ExprKind::Cast(truth) = &last.kind else { return None };
     let test = format!("${} != 0)", others.len());
     let are_numbers = others.iter().all(|value| matches!(value.ty, Type::Int(_)));
@@ -80,20 +79,21 @@ pub fn fixes_type(program: &Program, function: &Function, values: &[Expr], posit
             && first.ty.as_pointer().map_or(&first.ty, |pointer| &pointer.pointee) == &value.ty
     };
     is_one_call
+        && !function.declaration.is(Mark::Foreign)
         && matches!(value.ty, Type::Int(_) | Type::F32 | Type::F64)
         && match function.role {
             Role::Constructor(record) => {
-                program[record].declaration.scope.is_empty() && template.starts_with("Dim3::new(")
+                program[record].declaration.scope.is_empty() && template == texts::DIM3
             }
-            Role::Free if template.starts_with("$0.") || template.starts_with("atomic_") => {
+            Role::Free if template.starts_with("$0.") || function.declaration.is(Mark::Atomic) => {
                 shares_type(&values[0])
             }
             // C has no overloads, so these functions are not generic in their numbers.
             Role::Free => {
                 function.space == Space::Host
                     && scope.is_empty()
-                    && (template_arguments.is_empty() || template.starts_with("cuda_"))
-                    && (template.starts_with("cuda_")
+                    && (template_arguments.is_empty() || function.declaration.is_cuda_runtime())
+                    && (function.declaration.is_cuda_runtime()
                         || template.starts_with(&format!("{}(", function.declaration.name)))
             }
             _ => false,

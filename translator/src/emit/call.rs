@@ -11,10 +11,10 @@ use super::names::owner;
 use super::place::Use;
 use super::template::{Placeholder, Template};
 use super::value::is_anchored;
-use crate::ir::query::{as_local, referent, without_pointer_casts};
+use crate::ir::query::{as_local, borrowed_place, referent, without_pointer_casts};
 use crate::ir::walk::any_expr;
 use crate::ir::*;
-use crate::passes::placement::{Demand, Holding, borrowed_place};
+use crate::passes::placement::{Demand, Holding};
 
 /// The arguments of one call, and the statements that must come before it.
 struct Arguments<'a> {
@@ -82,10 +82,11 @@ impl Body<'_> {
     /// The opposite of a call whose template compares a number with zero.
     pub fn opposite_call(&self, call: &Expr) -> Option<Code> {
         let ExprKind::Call(callee, values) = &call.kind else { return None };
-        let template = self.module.program[*callee].declaration.mapping.as_deref()?;
+        let template =
+            self.module.program[*callee].declaration.mapping.as_ref().filter(|it| it.is(Mark::Compares))?;
         let (number, op) = template.strip_suffix(" 0")?.rsplit_once(' ')?;
         let pairs = [("==", "!="), ("<", ">="), (">", "<=")].into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
-        let (_, op) = { pairs }.find(|pair| pair.0 == op).filter(|_| number.starts_with("compare_text("))?;
+        let (_, op) = { pairs }.find(|pair| pair.0 == op)?;
         let (borrowed, shared, earlier) = Default::default();
         let mut arguments = Arguments { callee: *callee, values, borrowed, shared, earlier };
         Some(self.mapped_call(&format!("{number} {op} 0"), &mut arguments, Context::Typed))

@@ -344,10 +344,8 @@ fn only_expression(program: &Program, arm: &[Stmt], contents: &TokenStream) -> O
     // A library call may give a value that C's does not, and an annotation belongs on a statement.
     let is_plain = match &arm.first()?.kind {
         StmtKind::Expr(Expr { kind: ExprKind::Call(callee, _), ty: Type::Void, .. }) => {
-            let mapping = program[*callee].declaration.mapping.as_deref();
-            mapping.is_none_or(|template| {
-                template.ends_with(FORMAT) || matches!(template, "exit($0)" | "unreachable!()")
-            })
+            let mapping = program[*callee].declaration.mapping.as_ref();
+            mapping.is_none_or(|template| template.ends_with(FORMAT) || template.is(Mark::Ends))
         }
         StmtKind::Expr(expr) => assigned_place(expr).is_some(),
         kind => matches!(kind, StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue),

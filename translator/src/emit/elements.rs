@@ -10,7 +10,7 @@ use super::value::operator;
 use crate::ir::forms::mapped_call;
 use crate::ir::query::{referent, without_pointer_casts};
 use crate::ir::*;
-use crate::passes::ownership::{POINTER, heap};
+use crate::passes::heap;
 use crate::passes::placement::{Elements, Holding};
 
 impl Body<'_> {
@@ -18,7 +18,9 @@ impl Body<'_> {
     pub fn memory_owner(&self, pointer: &Expr) -> Option<Code> {
         let uncast = without_pointer_casts(pointer);
         match mapped_call(self.module.program, uncast)? {
-            (POINTER, [owner]) if referent(uncast).ty == referent(pointer).ty => Some(self.receiver(owner)),
+            (texts::POINTER, [owner]) if referent(uncast).ty == referent(pointer).ty => {
+                Some(self.receiver(owner))
+            }
             _ => None,
         }
     }
@@ -107,7 +109,7 @@ impl Body<'_> {
                 self.length(left).binary(symbol, binding, self.length(right))
             }
             ExprKind::Call(callee, vector)
-                if mapped_call(self.module.program, count).is_some_and(|(it, _)| it == heap::LENGTH)
+                if mapped_call(self.module.program, count).is_some_and(|(it, _)| it == texts::LENGTH)
                     && let Some(items) = self.items(*callee, &vector[0], Use::Read) =>
             {
                 items.then(quote!(.len()))

@@ -9,13 +9,13 @@ use super::literal::Context;
 use crate::ir::forms::mapped_call;
 use crate::ir::query::referent;
 use crate::ir::*;
+use crate::passes::effects::{is_pure_mapping, may_act_but};
 
 impl Body<'_> {
     /// `cpp_string!(..)`, if a call adds strings and one of them is a temporary that this saves.
     pub fn joined(&self, callee: FunctionId, operands: &[Expr]) -> Option<Code> {
-        let template = self.module.program[callee].declaration.mapping.as_deref()?;
         let mut parts = Vec::new();
-        let saves = self.add_operands(template, operands, &mut parts)?;
+        let saves = self.add_operands(callee, operands, &mut parts)?;
         let name = ident(&format!("cpp_string{MACRO_BANG}"));
         saves.then(|| {
             let parts = parts.iter().map(|(part, is_text)| match is_text {
@@ -28,19 +28,26 @@ impl Body<'_> {
 
     /// Collects the parts, each with whether it is C's text, and says whether any came from a temporary.
     /// A list copies each part before it computes the next, so none may change anything.
-    fn add_operands(&self, template: &str, operands: &[Expr], parts: &mut Vec<(Expr, bool)>) -> Option<bool> {
-        template.starts_with("CppString::concat(").then_some(())?;
+    fn add_operands(
+        &self,
+        callee: FunctionId,
+        operands: &[Expr],
+        parts: &mut Vec<(Expr, bool)>,
+    ) -> Option<bool> {
+        let template =
+            self.module.program[callee].declaration.mapping.as_ref().filter(|it| it.is(Mark::Joins))?;
         let mut saves = false;
         for (position, operand) in operands.iter().enumerate() {
             let is_text = mapping::takes_as(template, position, &["s"]);
             let is_reference = !is_text && operand.ty.as_pointer().is_some();
             let part = if is_reference { referent(operand) } else { operand.clone() };
             let made = match &part.kind {
-                ExprKind::Temporary(value) => mapped_call(self.module.program, value),
+                ExprKind::Temporary(value) => Some(value),
                 _ => None,
             };
-            saves |= made.is_some();
-            match made {
+            let call = made.and_then(|value| mapped_call(self.module.program, value));
+            saves |= call.is_some();
+            match call {
                 Some(("to_string($0)", [number]))
                     if matches!(number.ty, Type::Int(IntType { bits: 32 | 64, .. })) =>
                 {
@@ -49,7 +56,10 @@ impl Body<'_> {
                 Some(("CppString::new($s0)", [text])) => {
                     parts.push((self.only_reads(text).then(|| text.clone())?, true))
                 }
-                Some((template, operands)) => _ = self.add_operands(template, operands, parts)?,
+                Some((_, operands)) => {
+                    let ExprKind::Call(callee, _) = made?.kind else { return None };
+                    self.add_operands(callee, operands, parts)?;
+                }
                 None => parts.push((self.only_reads(&part).then_some(part)?, is_text)),
             }
         }
@@ -57,13 +67,7 @@ impl Body<'_> {
     }
 
     fn only_reads(&self, expr: &Expr) -> bool {
-        use crate::passes::effects::is_pure_mapping;
-        !walk::any_expr(expr, |part| match part.kind {
-            ExprKind::Call(callee, _) => {
-                let callee = &self.module.program[callee];
-                callee.body.is_some() || !is_pure_mapping(callee)
-            }
-            _ => matches!(part.kind, ExprKind::CallPointer(..) | ExprKind::Sequence(..) | ExprKind::Throw(_)),
-        })
+        let program = self.module.program;
+        !may_act_but(expr, |callee| program[callee].body.is_none() && is_pure_mapping(&program[callee]))
     }
 }

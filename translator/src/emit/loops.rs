@@ -13,7 +13,6 @@ use crate::ir::forms::mapped_call;
 use crate::ir::query::{Exits, as_local, ends};
 use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
-use crate::passes::ownership::{EACH, EACH_MUT, EACH_VALUE};
 use crate::passes::placement::Holding;
 
 impl Body<'_> {
@@ -75,8 +74,8 @@ impl Body<'_> {
     fn elements_header(&self, repeat: &Loop) -> Option<(TokenStream, TokenStream)> {
         let [Stmt { kind: StmtKind::Let(element, Some(turns)), .. }] = &repeat.setup[..] else { return None };
         let copies = match mapped_call(self.module.program, turns)?.0 {
-            EACH => self.holding(*element) != Holding::Borrowed,
-            EACH_MUT | EACH_VALUE => false,
+            texts::EACH => self.holding(*element) != Holding::Borrowed,
+            texts::EACH_MUT | texts::EACH_VALUE => false,
             _ => return None,
         };
         let (pattern, name) = (copies.then(|| quote!(&)), self.variable(*element));

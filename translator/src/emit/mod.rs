@@ -72,17 +72,16 @@ pub struct File {
 }
 
 /// The Rust files of a program, or every place that Rust cannot express.
-pub fn emit(mut program: Program, options: &Options) -> Result<Vec<File>, Vec<Diagnostic>> {
-    let analysis = passes::prepare(&mut program)?;
-    let names = Names::of(&program, &analysis);
-    let objects = passes::objects::managed_records(&program);
-    let first_values = first_values::short_ones(&program);
+pub fn emit(program: &Program, analysis: &Analysis, options: &Options) -> Result<Vec<File>, Vec<Diagnostic>> {
+    let names = Names::of(program, analysis);
+    let objects = passes::objects::managed_records(program);
+    let first_values = first_values::short_ones(program);
     let printed = crate::parallel::map(names.modules.len(), |index| {
         let (mut file, mut diagnostics) = (None, Vec::new());
         let module = Module {
-            program: &program,
+            program,
             options,
-            analysis: &analysis,
+            analysis,
             names: &names,
             objects: &objects,
             first_values: &first_values,

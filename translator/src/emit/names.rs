@@ -6,13 +6,13 @@ mod namesakes;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+
 use homonyms::Homonyms;
 pub use namesakes::type_word;
 use namesakes::{Wish, distinguish, template_words};
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::function_names::function_stems;
-
 use super::template::free_names;
 use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
@@ -318,7 +318,8 @@ fn field_names(record: &Record) -> Vec<String> {
         field
             .declaration
             .mapping
-            .clone()
+            .as_deref()
+            .map(String::from)
             .unwrap_or_else(|| scope.claim(&snake(&field.declaration.name, "field")))
     };
     record.fields.iter().map(name).collect()

@@ -180,7 +180,7 @@ impl Body<'_> {
                 self.module.template_argument(&global.declaration, found.number)
             });
             let mut tokens = code.tokens.clone().into_iter();
-            return match text.starts_with('*') && tokens.next().is_some() {
+            return match mapping::is_dereference(text) && tokens.next().is_some() {
                 true => Named::Pointer(Code::postfix(tokens.collect())),
                 false => self.in_memory_if(usage, code),
             };

@@ -13,8 +13,7 @@ use crate::ir::constant;
 use crate::ir::query::{Exits, as_local, assigned_place, root};
 use crate::ir::walk::{EachExpr, Visit, any_expr, any_stmt, count_exprs, list_mentions};
 use crate::ir::*;
-use crate::passes::effects::is_pure_mapping;
-use crate::passes::ownership::heap::LENGTH;
+use crate::passes::effects::{is_pure_mapping, may_act};
 use crate::passes::placement::Holding;
 use crate::passes::shape::bounds;
 
@@ -195,10 +194,7 @@ impl Body<'_> {
 
     /// The least value that a falling counter takes. It is computed before the start.
     fn lowest(&self, test: &Test, bound: Expr, start: &Expr) -> Option<Expr> {
-        let acts = |part: &Expr| {
-            matches!(part.kind, ExprKind::Call(..) | ExprKind::CallPointer(..) | ExprKind::Sequence(..))
-        };
-        if any_expr(start, acts) && self.number(&bound).is_none() {
+        if may_act(start) && self.number(&bound).is_none() {
             return None;
         }
         if test.op == BinaryOp::Ge {
@@ -275,10 +271,10 @@ impl Body<'_> {
             Call(callee, arguments) => {
                 let function = &program[*callee];
                 match (function.declaration.mapping.as_deref(), &arguments[..]) {
-                    (Some("$this.len()" | LENGTH), [object]) => {
+                    (Some("$this.len()" | texts::LENGTH), [object]) => {
                         !body.resizes && self.is_same_object(object, body)
                     }
-                    (Some(template), _) if is_pure_mapping(function) && !template.contains("this") => {
+                    (Some(template), _) if is_pure_mapping(function) && !mapping::takes_this(template) => {
                         let reads_memory = |argument: &Expr| {
                             argument.ty.as_pointer().is_some() && !matches!(argument.kind, AddressOf(_))
                         };

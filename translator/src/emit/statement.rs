@@ -157,7 +157,7 @@ impl Body<'_> {
                     .declaration
                     .mapping
                     .as_ref()
-                    .is_some_and(|it| it.starts_with("#["))
+                    .is_some_and(|it| mapping::is_annotated(it))
                     && matches!(operands[1].kind, ExprKind::Sequence(..)) =>
             {
                 self.value(expr, Context::Open).tokens

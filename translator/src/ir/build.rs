@@ -195,7 +195,8 @@ impl Expr {
         self.assignment(value).statement()
     }
 
-    fn assignment(self, value: Expr) -> Expr {
+    /// `self = value`, with the value as it is.
+    pub fn assignment(self, value: Expr) -> Expr {
         let (ty, at) = (self.ty.clone(), self.at);
         Expr::new(ExprKind::Assign(Box::new(self), Box::new(value)), ty, at)
     }

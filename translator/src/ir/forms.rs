@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::ir::query::{as_local, referent, without_pointer_casts};
 use crate::ir::*;
 
 /// Adds mapped functions and types to a program, each once.
@@ -88,11 +89,35 @@ pub fn library_call<'a>(program: &'a Program, expr: &'a Expr) -> Option<(&'a str
     let ExprKind::Call(callee, arguments) = &expr.kind else { return None };
     let Function { declaration, role, .. } = &program[*callee];
     let is_library = declaration.mapping.is_some() || program[declaration.at.file].is_library;
-    (is_library && *role == Role::Free).then_some((&declaration.name, arguments))
+    (is_library && !declaration.is(Mark::Foreign) && *role == Role::Free)
+        .then_some((&declaration.name, arguments))
+}
+
+/// Gives a mark to the function of a call that [`Forms`] has made.
+pub fn mark(program: &mut Program, call: &Expr, mark: Mark) {
+    if let ExprKind::Call(callee, _) = call.kind {
+        let mapping = &mut program[callee].declaration.mapping;
+        *mapping = mapping.take().map(|mapping| mapping.marked(mark));
+    }
+}
+
+/// The variable that a function hands over as its result, without destroying it.
+pub fn disowned(program: &Program, value: &Expr) -> Option<Expr> {
+    let ExprKind::Call(callee, this) = &value.kind else { return None };
+    let Function { declaration, role: Role::Method(_), .. } = &program[*callee] else { return None };
+    Some(referent(this.first().filter(|_| declaration.is(Mark::Takes))?)).filter(|it| as_local(it).is_some())
+}
+
+/// The owner whose first element a pointer names.
+pub fn owner_of<'a>(program: &'a Program, pointer: &'a Expr) -> Option<&'a Expr> {
+    match mapped_call(program, without_pointer_casts(pointer))? {
+        (texts::POINTER, [owner]) => Some(owner),
+        _ => None,
+    }
 }
 
 fn mapped_declaration(template: &str, at: Location) -> Declaration {
-    Declaration { mapping: Some(template.to_owned()), ..Declaration::synthetic("", Vec::new(), at) }
+    Declaration { mapping: Some(template.into()), ..Declaration::synthetic("", Vec::new(), at) }
 }
 
 fn mapped_function(template: &str, parameters: &[Type], result: Type, at: Location) -> Function {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{Index, IndexMut};
 use std::path::PathBuf;
 
-use super::{Block, Expr, Origins, Spelling, Type};
+use super::{Block, Expr, Mapping, Mark, Origins, Spelling, Type};
 use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
 
@@ -120,8 +120,8 @@ pub struct Declaration {
     pub at: Location,
     /// Its comments.
     pub comments: Comments,
-    /// The text of its `RUST("...")` annotation: the port uses that and defines nothing.
-    pub mapping: Option<String>,
+    /// Its `RUST("...")` annotation: the port uses that and defines nothing.
+    pub mapping: Option<Mapping>,
 }
 
 impl Declaration {
@@ -135,6 +135,16 @@ impl Declaration {
             comments: Comments::default(),
             mapping: None,
         }
+    }
+
+    /// Whether it has a mapping with this mark.
+    pub fn is(&self, mark: Mark) -> bool {
+        self.mapping.as_ref().is_some_and(|mapping| mapping.is(mark))
+    }
+
+    /// Whether it is a function or a variable of the CUDA runtime, as cuport's headers map it.
+    pub fn is_cuda_runtime(&self) -> bool {
+        self.mapping.is_some() && self.name.starts_with("cuda") && !self.is(Mark::Foreign)
     }
 
     /// The C++ name with its namespaces and classes.

@@ -1,4 +1,6 @@
-//! Reads the placeholders in the text of a mapping, such as `cuda_malloc($out0, $1)`.
+//! Reads the syntax of a mapping, such as `cuda_malloc($out0, $1)`: its placeholders, and what it does with errors.
+
+use super::texts;
 
 /// One use of a placeholder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +41,38 @@ pub fn takes(mapping: &str, number: usize) -> bool {
         "T" | "C" => false,
         _ => found.number == Some(number),
     })
+}
+
+/// Whether a mapping names the object of its method in memory.
+pub fn takes_this(mapping: &str) -> bool {
+    has(mapping, &["this", "pthis"])
+}
+
+/// Whether a mapping is a place behind a pointer.
+pub fn is_dereference(mapping: &str) -> bool {
+    mapping.starts_with('*')
+}
+
+/// Whether a mapping is a statement under an attribute.
+pub fn is_annotated(mapping: &str) -> bool {
+    mapping.starts_with("#[")
+}
+
+/// Whether a mapping has a `?`, or an attribute that expands to one, as `after =` and `record =` do.
+pub fn propagates(mapping: &str) -> bool {
+    mapping.contains(")?") || mapping.ends_with('?') || is_annotated(mapping) && mapping.contains('=')
+}
+
+/// A mapping without what it does with its error at the end, and that ending.
+pub fn split_handling(mapping: &str) -> (&str, &str) {
+    let call = mapping.strip_suffix('?').or_else(|| mapping.strip_suffix(texts::IGNORED)).unwrap_or(mapping);
+    mapping.split_at(call.len())
+}
+
+/// A mapping that ends the program where it had a `?`.
+pub fn exiting(mapping: &str) -> String {
+    let inner = mapping.replace(")?", ").or_exit()");
+    inner.strip_suffix('?').map_or_else(|| inner.clone(), |call| format!("{call}.or_exit()"))
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ pub mod constant;
 pub mod forms;
 mod items;
 pub mod mapping;
+mod marks;
 mod origins;
 pub mod query;
 pub mod texts;
@@ -17,5 +18,6 @@ pub mod walk;
 
 pub use code::*;
 pub use items::*;
+pub use marks::*;
 pub use origins::*;
 pub use types::*;

@@ -1,6 +1,6 @@
 //! Small questions about code, and small changes of it, that several stages share.
 
-use super::walk::{Visit, any_stmt, walk_stmt};
+use super::walk::{EachExpr, Visit, any_stmt, walk_stmt};
 use crate::ir::*;
 
 /// Whether objects of a type have a destructor to run.
@@ -11,6 +11,19 @@ pub fn needs_destroy(program: &Program, ty: &Type) -> bool {
 /// Whether a body holds a `try`.
 pub fn has_try(body: &Block) -> bool {
     any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Try(..)))
+}
+
+/// Whether a `goto` can lead anywhere into a body.
+pub fn has_label(body: &Block) -> bool {
+    any_stmt(&body.statements, Stmt::is_label)
+}
+
+/// How often a body names each of the first `count` variables.
+pub fn mention_counts(body: &Block, count: usize) -> Vec<usize> {
+    let mut mentions = vec![0; count];
+    EachExpr(|expr| as_local(expr).into_iter().for_each(|local| mentions[local.0] += 1))
+        .list(&body.statements);
+    mentions
 }
 
 /// Whether any function of a program can catch an exception.
@@ -105,6 +118,45 @@ pub fn without_pointer_casts(expr: &Expr) -> &Expr {
     }
 }
 
+/// A pointer without the casts that only add or drop `const`.
+pub fn without_const_casts(pointer: &Expr) -> &Expr {
+    let pointee = |expr: &Expr| expr.ty.as_pointer().map(|pointer| pointer.pointee.clone());
+    match &pointer.kind {
+        ExprKind::Cast(inner) if pointee(inner).is_some() && pointee(inner) == pointee(pointer) => {
+            without_const_casts(inner)
+        }
+        _ => pointer,
+    }
+}
+
+/// The type of the elements that a `void *` argument points to.
+pub fn element_of(pointer: &Expr) -> Option<&Type> {
+    Some(&without_pointer_casts(pointer).ty.as_pointer()?.pointee).filter(|element| **element != Type::Void)
+}
+
+/// The place that a library function fills through an argument, which may be cast to `void **`.
+pub fn borrowed_place(argument: &Expr) -> Expr {
+    let is_untyped_slot = |ty: &Type| {
+        ty.as_pointer()
+            .and_then(|outer| outer.pointee.as_pointer())
+            .is_some_and(|inner| inner.pointee == Type::Void)
+    };
+    let original = without_pointer_casts(argument);
+    let holds_pointer = original.ty.as_pointer().is_some_and(|outer| outer.pointee.as_pointer().is_some());
+    referent(if is_untyped_slot(&argument.ty) && holds_pointer { original } else { argument })
+}
+
+/// Whether a place is the same one each time that it is named.
+pub fn is_fixed_place(function: &Function, place: &Expr) -> bool {
+    match &place.kind {
+        ExprKind::Field(base, _) => is_fixed_place(function, base),
+        ExprKind::Deref(pointer) => {
+            as_local(pointer).is_some_and(|it| function[it].kind == LocalKind::Reference)
+        }
+        kind => matches!(kind, ExprKind::Local(_) | ExprKind::Global(_)),
+    }
+}
+
 /// The place that a pointer names.
 pub fn referent(pointer: &Expr) -> Expr {
     let pointee = |expr: &Expr| expr.ty.as_pointer().map_or(Type::Void, |pointer| pointer.pointee.clone());
@@ -130,11 +182,7 @@ pub fn ends(program: &Program, list: &[Stmt]) -> bool {
 /// Whether an expression has Rust's type `!`.
 pub fn never_returns(program: &Program, expr: &Expr) -> bool {
     match expr.kind {
-        ExprKind::Call(callee, _) => {
-            let mapping = program[callee].declaration.mapping.as_deref().unwrap_or_default();
-            matches!(mapping, "exit($0)" | "exit_now($0)" | "abort()" | texts::UNREACHABLE)
-                || mapping.starts_with("uncaught(")
-        }
+        ExprKind::Call(callee, _) => program[callee].declaration.is(Mark::Ends),
         _ => matches!(expr.kind, ExprKind::Throw(_)),
     }
 }

@@ -22,8 +22,47 @@ pub const FIXED: &str = "Fixed($0)";
 pub const SCIENTIFIC: &str = "Scientific($0)";
 /// A float that prints as under `%g`.
 pub const GENERAL: &str = "General($0)";
-/// A call that never happens.
-pub const UNREACHABLE: &str = "unreachable!()";
+/// Exchanges two variables.
+pub const SWAP: &str = "std::mem::swap($out0, $out1)";
+/// The length of a vector.
+pub const LENGTH: &str = "$items0.len() as u64";
+/// `cudaMemcpy` between elements of one type.
+pub const TRANSFER: &str = "transfer($to0, $from1, $count2)";
+/// `cudaMemcpyAsync` between elements of one type, on the current stream.
+pub const TRANSFER_ASYNC: &str = "transfer_async($to0, $from1, $count2)";
+/// Gives an owner's memory back.
+pub const DROP: &str = "drop($0)";
+/// What the one declaration of such a loop is given: references to the elements, in turn.
+pub const EACH: &str = "/* each */ $from0";
+/// The same, to change them.
+pub const EACH_MUT: &str = "/* each */ $to0";
+/// The values of an array, in turn.
+pub const EACH_VALUE: &str = "/* each */ $0";
+/// `memcpy` between elements of one type.
+pub const COPY: &str = "copy_elements($to0, $from1, $count2)";
+/// `std::sort` of integers.
+pub const SORT: &str = "sort_first($len1, $to0)";
+/// `memset` of whole elements.
+pub const FILL: &str = "fill_elements($to0, $suffixed1, $count2)";
+/// A pointer to the first element of owned memory.
+pub const POINTER: &str = "$0.ptr_mut()";
+/// What a typed call ends with when the original ignores its status.
+pub const IGNORED: &str = ".ignore_error()";
+/// `std::sort` with a comparison.
+pub const SORT_BY: &str = "sort_first_by($len1, $to0, |&left, &right| { $typed2 })";
+/// A `Vec` of equal elements.
+pub const REPEATED_VEC: &str = "vec![$suffixed0; $len1]";
+/// An array of equal elements.
+pub const REPEATED_ARRAY: &str = "[$suffixed0; $len1]";
+/// Whether a vector is empty.
+pub const IS_EMPTY: &str = "$items0.is_empty()";
+/// `push_back` on a `Vec`.
+pub const PUSH: &str = "$changed0.push($typed1)";
+/// `reserve` on a `Vec`.
+pub const RESERVE: &str = "$changed0.reserve($len1)";
+/// `resize` on a `Vec`.
+pub const RESIZE: &str = "$changed0.resize($len1, $typed2)";
+
 /// The type of a function that can fail.
 pub const RESULT: &str = "Result<$C0>";
 /// A host array with one owner.
@@ -38,3 +77,9 @@ pub const MANAGED: &str = "Managed<$C0>";
 pub const VECTOR: &str = "Vector<$C0>";
 /// What the headers map `std::string` to.
 pub const CPP_STRING: &str = "CppString";
+/// What they map the constructor of `dim3` to.
+pub const DIM3: &str = "Dim3::new($0, $1, $2)";
+/// What they map `<<` on a stream to.
+pub const PUT: &str = "$pthis.put($0)";
+/// The same for C's text.
+pub const PUT_TEXT: &str = "$pthis.put($s0)";

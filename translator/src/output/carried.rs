@@ -86,6 +86,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_package_has_the_licences() {
+        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+        for folder in optional().chain(ALWAYS).chain(["translator"]) {
+            for name in ["LICENSE-APACHE", "LICENSE-MIT"] {
+                let found = std::fs::read_to_string(checkout.join(folder).join(name));
+                assert!(found.is_ok_and(|found| found == text(name)), "{folder} needs a link to {name}");
+            }
+        }
+    }
+
+    #[test]
     fn every_library_of_the_checkout_can_be_carried() {
         let files = files(&Vec::from_iter(optional())).unwrap();
         for library in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../libraries")).unwrap() {

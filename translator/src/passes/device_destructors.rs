@@ -197,11 +197,7 @@ impl Writer<'_> {
 
     /// Replaces the call that hands a named result over by the variable, and gives that.
     fn named_result(&self, value: &mut Expr) -> Option<LocalId> {
-        let ExprKind::Call(callee, arguments) = &value.kind else { return None };
-        let declaration = &self.program[*callee].declaration;
-        let variable = referent(
-            arguments.first().filter(|_| declaration.mapping.is_some() && declaration.name == "disown")?,
-        );
+        let variable = forms::disowned(self.program, value)?;
         let local = as_local(&variable).filter(|it| self.owns(*it))?;
         *value = variable;
         Some(local)

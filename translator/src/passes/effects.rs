@@ -19,6 +19,8 @@ const STATELESS: [&str; 10] = [
 ];
 
 /// For each function, whether a call of it can do more than compute its result.
+///
+/// It holds until a pass adds a function, so passes in between share one.
 #[derive(Debug)]
 pub struct Effects(Vec<bool>);
 
@@ -80,6 +82,21 @@ pub fn spread_to_callers(
     holds
 }
 
+/// Whether evaluating an expression may change anything or jump, where nothing is known of functions.
+pub fn may_act(expr: &Expr) -> bool {
+    may_act_but(expr, |_| false)
+}
+
+/// The same where some calls are known to be harmless.
+pub fn may_act_but(expr: &Expr, is_harmless: impl Fn(FunctionId) -> bool) -> bool {
+    any_expr(expr, |part| match part.kind {
+        ExprKind::Call(callee, _) => !is_harmless(callee),
+        ExprKind::Sequence(..) => true,
+        _ => acts(part),
+    })
+}
+
+/// Whether the outermost operation of an expression, other than a call by name, changes anything.
 fn acts(expr: &Expr) -> bool {
     use ExprKind::*;
     matches!(expr.kind, Assign(..) | Update(_) | CallPointer(..) | Launch(_) | Throw(_))
@@ -87,25 +104,22 @@ fn acts(expr: &Expr) -> bool {
 
 /// Whether a library function only computes its result, judged from its declaration.
 pub fn is_pure_mapping(function: &Function) -> bool {
-    let template = function.declaration.mapping.as_deref().unwrap_or_default();
+    let declaration @ Declaration { name, scope, mapping, .. } = &function.declaration;
+    if [Mark::Foreign, Mark::Collective, Mark::Stateful].into_iter().any(|mark| declaration.is(mark)) {
+        return false;
+    }
+    let template = mapping.as_deref().unwrap_or_default();
     let only_reads =
         |parameter: &LocalId| function[*parameter].ty.as_pointer().is_none_or(|pointer| pointer.is_const);
-    let names_a_place = function.returns_reference && (template.starts_with('*') || template.ends_with(']'));
-    let meets_other_threads = ["sync", "shfl", "vote", "ballot", "fence", "print", "clock"]
-        .iter()
-        .any(|word| template.contains(word));
-    let Declaration { name, scope, .. } = &function.declaration;
+    let names_a_place =
+        function.returns_reference && (mapping::is_dereference(template) || template.ends_with(']'));
     let is_stateless =
         STATELESS.contains(&name.as_str()) || scope.last().is_some_and(|scope| scope == "chrono");
     let can_have_state =
         function.space == Space::Host && function.role == Role::Free && !is_stateless || name == "now";
     let finds_elements = matches!(function.role, Role::Method(_))
-        && matches!(function.declaration.name.as_str(), "data" | "begin" | "end" | "size" | "front" | "back");
+        && matches!(name.as_str(), "data" | "begin" | "end" | "size" | "front" | "back");
     names_a_place
         || finds_elements
-        || function.result != Type::Void
-            && function.parameters.iter().all(only_reads)
-            && !meets_other_threads
-            && !can_have_state
-            && !template.contains("$self.put")
+        || function.result != Type::Void && function.parameters.iter().all(only_reads) && !can_have_state
 }

@@ -115,7 +115,7 @@ fn replace_calls(program: &mut Program, signatures: &HashSet<Signature>) {
     });
     let Some(&(.., at)) = dispatchers.first() else { return };
     let mut unreachable = new_function("unreachable", Space::Both, &[], Type::Void, at);
-    unreachable.declaration.mapping = Some(texts::UNREACHABLE.into());
+    unreachable.declaration.mapping = Some(Mapping::unreachable());
     program.functions.push(unreachable);
     for (signature, on_device, at) in dispatchers {
         let excluded = [Space::Kernel, if on_device { Space::Host } else { Space::Device }];

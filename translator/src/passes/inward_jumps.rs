@@ -39,7 +39,7 @@ pub fn run(program: &mut Program) {
 /// A `switch` with a label in it becomes one that only jumps, and then its statements.
 fn open_switch(stmt: &mut Stmt, count: &mut usize) {
     let (at, StmtKind::Switch(selector, body)) = (stmt.at, &mut stmt.kind) else { return };
-    if !any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_))) {
+    if !query::has_label(body) {
         return;
     }
     *count += 1;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::ir::query::{as_local, root};
+use crate::ir::query::as_local;
 use crate::ir::walk::*;
 use crate::ir::*;
 
@@ -15,13 +15,7 @@ pub fn run(program: &mut Program) {
         if body.statements.iter().any(holds_label) {
             continue;
         }
-        let mut pointed_to = HashSet::new();
-        EachExpr(|expr| {
-            if let ExprKind::AddressOf(place) | ExprKind::Decay(place) = &expr.kind {
-                pointed_to.extend(as_local(root(place)));
-            }
-        })
-        .list(&body.statements);
+        let is_pointed_into = super::changes::pointed_into(body, locals.len());
         // A declaration in a loop's first clause, or before a sequence's value, is used outside its list.
         let mut outlives_list = HashSet::new();
         let mut note = |list: &[Stmt]| {
@@ -47,7 +41,7 @@ pub fn run(program: &mut Program) {
             match () {
                 _ if *kind != LocalKind::Variable || outlives_list.contains(&local) => Freedom::None,
                 _ if ty.record().is_some_and(|record| is_destroyed[record.0]) => Freedom::None,
-                _ if matches!(ty, Type::Array(..)) || pointed_to.contains(&local) => Freedom::InScope,
+                _ if matches!(ty, Type::Array(..)) || is_pointed_into[local.0] => Freedom::InScope,
                 _ => Freedom::Any,
             }
         };

@@ -49,7 +49,7 @@ fn uses_of_shared_memory(kernel: &Function, body: &Block) -> Vec<usize> {
 /// Whether a function, or one that it calls, has a barrier, a warp operation or a volatile access.
 fn synchronizes(program: &Program, id: FunctionId, seen: &mut HashSet<FunctionId>) -> bool {
     let Function { declaration, body, .. } = &program[id];
-    let mut found = declaration.mapping.as_ref().is_some_and(|mapping| mapping.contains("sync"));
+    let mut found = declaration.is(Mark::Collective);
     if let Some(body) = body.as_ref().filter(|_| seen.insert(id)) {
         EachExpr(|expr| {
             found = found

@@ -3,6 +3,7 @@
 //! Each rewrite keeps the program's meaning and removes one thing that Rust lacks, so that the
 //! printer has only spelling left to decide.
 
+mod algorithms;
 mod changes;
 mod device_destructors;
 pub mod devices;
@@ -10,6 +11,7 @@ pub mod effects;
 pub mod errors;
 mod function_numbers;
 mod globals;
+pub mod heap;
 mod identity;
 mod inward_jumps;
 mod jumps;
@@ -25,6 +27,9 @@ pub mod placement;
 mod returned_references;
 mod sequence;
 pub mod shape;
+mod signatures;
+mod sizes;
+mod slices;
 pub mod source_forms;
 mod statement_macros;
 mod statics;
@@ -72,14 +77,15 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     let mut diagnostics = identity::run(program);
     unions::run(program);
     returned_references::run(program);
-    parts::write_out_accessors(program);
-    tidy::run(program);
     let effects = effects::Effects::of(program);
+    parts::write_out_accessors(program, &effects);
+    tidy::run(program);
     sequence::run(program, &effects);
     tidy::run(program);
     diagnostics.extend(jumps::run(program));
     statics::run(program, &mut forms);
     late_declarations::run(program);
+    algorithms::run(program);
     ownership::run(program, &mut forms, errors);
     parts::replace_references(program);
     source_forms::shape_classes(program);
@@ -92,7 +98,7 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
     shape::finish(program, &devices);
     let mut devices = devices::Devices::of(program);
     let (mut placement, owners) = source_forms::place(program, &devices);
-    ownership::finish(program, &mut forms, &mut placement);
+    slices::run(program, &mut forms, &mut placement);
     errors::results::run(program, &mut forms);
     let restored = source_forms::finish(program, &mut devices, &mut placement, owners);
     Ok(Analysis {

@@ -6,11 +6,9 @@ use crate::ir::walk::{EachExpr, EachStmt, Visit};
 use crate::ir::*;
 
 /// Whether a library template never looks at the special members of its argument.
-fn only_moves_bytes(mapping: &str) -> bool {
-    mapping.is_empty()
-        || ["cuda_", "Buffer<", "Pinned<", "Managed<", "Result<"]
-            .iter()
-            .any(|start| mapping.starts_with(start))
+fn only_moves_bytes(declaration: &Declaration) -> bool {
+    let holders = ["", texts::BUFFER, texts::PINNED, texts::MANAGED, texts::RESULT];
+    declaration.is_cuda_runtime() || declaration.mapping.as_deref().is_some_and(|it| holders.contains(&it))
 }
 
 /// The records that have a destructor, are thrown or caught, or are given to a library template.
@@ -26,9 +24,7 @@ pub fn managed_records(program: &Program) -> BTreeSet<RecordId> {
         .map(|record| &record.declaration)
         .chain(program.functions.iter().map(|function| &function.declaration));
     for argument in declarations
-        .filter(|declaration| {
-            declaration.mapping.as_deref().is_some_and(|mapping| !only_moves_bytes(mapping))
-        })
+        .filter(|declaration| declaration.mapping.is_some() && !only_moves_bytes(declaration))
         .flat_map(|declaration| &declaration.template_arguments)
     {
         if let TemplateArgument::Type(ty) = argument {

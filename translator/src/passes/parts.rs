@@ -12,17 +12,17 @@ use crate::ir::walk::*;
 use crate::ir::*;
 
 /// Writes out the calls of accessors such as `float &operator[](int i) { return e[i]; }`.
-pub fn write_out_accessors(program: &mut Program) {
+pub fn write_out_accessors(program: &mut Program, effects: &Effects) {
     let mut parts: Vec<Option<Expr>> = program.functions.iter().map(returned_part).collect();
     if parts.iter().all(Option::is_none) {
         return;
     }
-    let effects = Effects::of(program);
+
     for function in &program.functions {
         let mut note = EachExpr(|expr| match &expr.kind {
             ExprKind::Function(pointed_to) => parts[pointed_to.0] = None,
             ExprKind::Call(callee, arguments)
-                if parts[callee.0].is_some() && has_order(function, &effects, arguments) =>
+                if parts[callee.0].is_some() && has_order(function, effects, arguments) =>
             {
                 parts[callee.0] = None
             }
@@ -45,17 +45,8 @@ pub fn write_out_accessors(program: &mut Program) {
 
 /// Whether one argument of an accessor may change another. Indexes are evaluated in another order.
 fn has_order(caller: &Function, effects: &Effects, arguments: &[Expr]) -> bool {
-    fn stays(caller: &Function, place: &Expr) -> bool {
-        match &place.kind {
-            ExprKind::Field(base, _) => stays(caller, base),
-            ExprKind::Deref(object) => {
-                as_local(object).is_some_and(|it| caller[it].kind == LocalKind::Reference)
-            }
-            kind => matches!(kind, ExprKind::Local(_) | ExprKind::Global(_)),
-        }
-    }
     let varies = |argument: &&Expr| match argument.ty {
-        Type::Pointer(_) => !stays(caller, &referent(argument)),
+        Type::Pointer(_) => !query::is_fixed_place(caller, &referent(argument)),
         _ => !matches!(argument.kind, ExprKind::Int(..)),
     };
     arguments.iter().any(|it| effects.in_expr(it)) && arguments.iter().filter(varies).count() > 1

@@ -7,12 +7,12 @@ mod hoist;
 
 use std::collections::HashSet;
 
-use hoist::Hoister;
-
+use super::changes::pointed_into;
 use super::effects::Effects;
-use crate::ir::query::{add_local, as_local, assigned_place, root, splice, without_pointer_casts};
+use crate::ir::query::{as_local, assigned_place, root, splice, without_pointer_casts};
 use crate::ir::walk::*;
 use crate::ir::*;
+use hoist::Hoister;
 
 pub fn run(program: &mut Program, effects: &Effects) {
     let is_ordered: Vec<bool> = program.functions.iter().map(evaluates_arguments_in_order).collect();
@@ -25,13 +25,7 @@ pub fn run(program: &mut Program, effects: &Effects) {
     let is_constant: Vec<bool> = is_constant.collect();
     for Function { body, locals, space, .. } in &mut program.functions {
         let Some(body) = body else { continue };
-        let mut is_pointed_to = vec![false; locals.len()];
-        EachExpr(|expr| {
-            if let ExprKind::AddressOf(place) | ExprKind::Decay(place) = &expr.kind {
-                as_local(root(place)).into_iter().for_each(|local| is_pointed_to[local.0] = true);
-            }
-        })
-        .list(&body.statements);
+        let is_pointed_to = pointed_into(body, locals.len());
         let on_host = *space == Space::Host;
         Sequencer {
             locals,
@@ -137,9 +131,8 @@ impl Sequencer<'_> {
     }
 
     fn bind(&mut self, name: &str, value: &mut Expr, statements: &mut Vec<Stmt>) {
-        let (local, variable) = add_local(self.locals, name, value.ty.clone(), value.at);
         let at = value.at;
-        statements.push(Stmt::new(StmtKind::Let(local, Some(std::mem::replace(value, variable))), at));
+        statements.push(query::hoist(self.locals, name, value, at).1);
     }
 
     /// Moves out of a place whatever must be evaluated only once.

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::effects::may_act;
 use crate::ir::query::{as_local, splice};
 use crate::ir::walk::*;
 use crate::ir::*;
@@ -21,12 +22,7 @@ pub fn remove_variables(body: &mut Block, candidates: &HashSet<LocalId>) {
     if reads.is_empty() {
         return;
     }
-    let acts = |part: &Expr| {
-        matches!(
-            part.kind,
-            ExprKind::Call(..) | ExprKind::CallPointer(..) | ExprKind::Assign(..) | ExprKind::Update(_)
-        )
-    };
+
     RewriteLists(|list| {
         for stmt in std::mem::take(list) {
             let is_dead = stored(&stmt).is_some_and(|local| reads.contains_key(&local));
@@ -38,7 +34,7 @@ pub fn remove_variables(body: &mut Block, candidates: &HashSet<LocalId>) {
                     continue;
                 }
             };
-            let kept = value.filter(|value| any_expr(value, acts)).map(Expr::statement);
+            let kept = value.filter(may_act).map(Expr::statement);
             splice(list, stmt.comments, kept.into_iter().collect(), stmt.at);
         }
     })
@@ -93,5 +89,5 @@ pub fn remove_functions(program: &mut Program, was_referenced: &[bool]) {
 
 /// Leaves a function that nothing names out of the port.
 pub fn remove(function: &mut Function) {
-    (function.body, function.declaration.mapping) = (None, Some(texts::UNREACHABLE.into()));
+    (function.body, function.declaration.mapping) = (None, Some(Mapping::unreachable()));
 }

@@ -4,7 +4,7 @@
 namespace cooperative_groups {
 
 struct thread_block {
-    RUST("sync_block()") static __device__ void sync();
+    RUST("@collective sync_block()") static __device__ void sync();
     static __device__ unsigned thread_rank() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
     static __device__ unsigned num_threads() { return blockDim.x * blockDim.y * blockDim.z; }
     static __device__ unsigned size() { return num_threads(); }
@@ -16,7 +16,7 @@ struct thread_block {
 
 struct grid_group {
     RUST("is_cooperative()") static __device__ bool is_valid();
-    RUST("sync_grid()") static __device__ void sync();
+    RUST("@collective sync_grid()") static __device__ void sync();
     static __device__ unsigned long long block_rank() {
         return ((unsigned long long)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
     }

@@ -181,7 +181,7 @@ struct __nv_bfloat16;
 
 #ifdef __CUDACC__
 #define __SMALL_SHUFFLE(T, rust, name, Lane) \
-    RUST(rust "::from_bits(" #name "_sync_width($0, " rust "::to_bits($1) as u32, $2, $3) as _)") \
+    RUST("@collective " rust "::from_bits(" #name "_sync_width($0, " rust "::to_bits($1) as u32, $2, $3) as _)") \
     __device__ T __##name##_sync(unsigned, T, Lane, int = 32);
 #define __SMALL_IN_KERNELS(T, rust) \
     RUST(rust "::atomic_add($0, $1)") __device__ T atomicAdd(T *, T); \

@@ -15,7 +15,7 @@ use crate::ir::*;
 use crate::passes::ownership::RESULTS;
 use crate::passes::placement::Holding;
 use crate::passes::shape::flow::deferred_locals;
-use crate::passes::shape::{EXTENT, FORMAT, same};
+use crate::passes::shape::{EXTENTS, same};
 
 /// rustc revisits each number of unsettled type at every step, so a long function writes its types.
 const MOST_LOCALS_INFERRED: usize = 200;
@@ -90,10 +90,10 @@ fn is_exposed(program: &Program, callee: &Function, arguments: &[Expr], position
     let Some(template) = mapping else {
         return callee.role != Role::Free || name.starts_with("operator") || !template_arguments.is_empty();
     };
-    let is_output = template.ends_with(FORMAT)
-        || ["$rest", "$pthis.put(", "Fixed(", "Scientific(", "General(", EXTENT]
-            .iter()
-            .any(|word| template.contains(word));
+    let is_output = mapping::has(template, &["format", "rest"])
+        || [texts::PUT, texts::PUT_TEXT, texts::FIXED, texts::SCIENTIFIC, texts::GENERAL]
+            .contains(&&**template)
+        || EXTENTS.contains(&&**template);
     !is_output && !fixes_type(program, callee, arguments, position)
 }
 

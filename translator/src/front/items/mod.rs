@@ -24,6 +24,7 @@ pub use virtuals::Dispatcher;
 use super::ast::Node;
 use super::lowering::{Lowering, Outcome};
 use crate::ir::Declaration;
+use crate::ir::{Mapping, Mark};
 
 /// Attributes that change what a program does in a way that ports cannot follow.
 const REFUSED_ATTRIBUTES: [(&str, &str); 11] = [
@@ -42,17 +43,17 @@ const REFUSED_ATTRIBUTES: [(&str, &str); 11] = [
 
 impl<'a> Lowering<'a> {
     /// The Rust that stands for a declaration of cuport's headers.
-    pub fn mapping(&self, node: Node<'a>) -> Option<String> {
+    pub fn mapping(&self, node: Node<'a>) -> Option<Mapping> {
         let users = &self.tables.users_mappings;
         if !users.is_empty()
             && node.is_function()
             && let Some(text) = users.get(&self.qualified_name(node))
         {
-            return Some(text.clone());
+            return Some(Mapping::from(text).marked(Mark::Foreign));
         }
         let is_replaced = node.is_definition() && !self.is_library(node);
         let attribute = node.annotation().filter(|attribute| self.is_library(*attribute) && !is_replaced)?;
-        Some(attribute.text("message").to_owned())
+        Some(Mapping::parse(attribute.text("message")))
     }
 
     pub fn check_attributes(&self, node: Node<'a>) -> Outcome<()> {

@@ -8,6 +8,7 @@ use super::functions::reference_local;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome, Task};
 use crate::front::types::Kind;
+use crate::ir::Mapping;
 use crate::ir::{
     Declaration, Expr, Function, FunctionId, Local, LocalKind, Location, RecordId, Role, Space,
     TemplateArgument, Type,
@@ -182,7 +183,7 @@ impl<'a> Lowering<'a> {
         if self.special(record, Special::Destructor)?.is_none() {
             return Ok(variable);
         }
-        let id = self.owner_method(record, "$this.disown()", None, Type::Record(record), at);
+        let id = self.owner_method(record, "@takes $this.disown()", None, Type::Record(record), at);
         Ok(self.call(id, vec![self.address_of(variable)], at))
     }
 
@@ -213,7 +214,7 @@ impl<'a> Lowering<'a> {
                 role: Role::Method(record),
                 ..Function::new(
                     Declaration {
-                        mapping: Some(mapping.into()),
+                        mapping: Some(Mapping::parse(mapping)),
                         ..Declaration::synthetic(name, Vec::new(), at)
                     },
                     locals,

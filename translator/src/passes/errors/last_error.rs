@@ -6,9 +6,6 @@ use crate::ir::query::{Exits, splice};
 use crate::ir::walk::*;
 use crate::ir::*;
 
-/// What a typed call ends with when the original ignores its status.
-pub const IGNORED: &str = ".ignore_error()";
-
 fn reads_last_error(program: &Program, call: &Expr) -> bool {
     matches!(library_call(program, call), Some(("cudaGetLastError" | "cudaPeekAtLastError", _)))
 }
@@ -98,7 +95,7 @@ pub fn remove_idle_checks(program: &mut Program) {
             let wrapped = mapped_call(program, expr).filter(|(template, _)| template.ends_with('?'));
             let checked = wrapped.and_then(|(_, arguments)| arguments.first()).is_some_and(can_leave_one);
             let is_ignored =
-                mapped_call(program, expr).is_some_and(|(template, _)| template.ends_with(IGNORED));
+                mapped_call(program, expr).is_some_and(|(template, _)| template.ends_with(texts::IGNORED));
             unchecked += i64::from(can_leave_one(expr) || is_ignored) - i64::from(checked);
         })
         .list(body);

@@ -7,7 +7,7 @@ pub mod results;
 
 pub use checker::Ending;
 
-use crate::ir::forms::{Forms, library_call, mapped_call};
+use crate::ir::forms::{Forms, mapped_call};
 use crate::ir::*;
 
 /// What a status whose failure ends the program is passed to.
@@ -63,7 +63,12 @@ pub fn handled(program: &mut Program, forms: &mut Forms, handling: Handling, cal
 
 /// Whether an expression is a launch, or a call of the CUDA runtime that gives a status.
 pub fn has_status(program: &Program, expr: &Expr) -> bool {
+    // A call that the user has mapped can leave a last error like any other.
+    let is_of_runtime = |Function { declaration, role, .. }: &Function| {
+        let is_library = declaration.mapping.is_some() || program[declaration.at.file].is_library;
+        is_library && *role == Role::Free && declaration.name.starts_with("cuda")
+    };
     matches!(expr.kind, ExprKind::Launch(_))
         || expr.ty == Type::int(32, false)
-            && library_call(program, expr).is_some_and(|(name, _)| name.starts_with("cuda"))
+            && matches!(expr.kind, ExprKind::Call(callee, _) if is_of_runtime(&program[callee]))
 }

@@ -15,29 +15,13 @@ pub fn can_return_result(program: &Program) -> Vec<bool> {
             && function.body.is_some()
             && !function.declaration.name.starts_with("operator")
     };
-    let mut can: Vec<bool> = program.functions.iter().map(is_ordinary).collect();
-    for record in &program.records {
-        let special =
-            [record.default_constructor, record.copy_constructor, record.move_constructor, record.destructor];
-        special.into_iter().flatten().for_each(|function| can[function.0] = false);
-    }
-    for body in program.functions.iter().filter_map(|function| function.body.as_ref()) {
-        EachExpr(|expr| {
-            if let ExprKind::Function(function) = expr.kind {
-                can[function.0] = false;
-            }
-        })
-        .list(&body.statements);
-    }
-    for initializer in program.globals.iter().filter_map(|global| global.initializer.as_ref()) {
-        EachExpr(|expr| {
-            if let ExprKind::Function(function) | ExprKind::Call(function, _) = expr.kind {
-                can[function.0] = false;
-            }
-        })
-        .expr(initializer);
-    }
-    can
+    let is_fixed = crate::passes::signatures::are_fixed_outside_bodies(program);
+    program
+        .functions
+        .iter()
+        .zip(is_fixed)
+        .map(|(function, is_fixed)| !is_fixed && is_ordinary(function))
+        .collect()
 }
 
 /// Rewrites the signatures, the returns and the calls.
@@ -82,12 +66,6 @@ fn drop_unread_arguments(program: &mut Program) {
     while parameters.pop_if(|last| !list_mentions(&body.statements, *last)).is_some() {}
 }
 
-/// Whether a template has a `?`, or expands to one.
-fn propagates(template: &str) -> bool {
-    let annotation_can_fail = template.starts_with("#[stream") && template.contains('=');
-    template.contains(")?") || template.ends_with('?') || annotation_can_fail
-}
-
 fn fallible_functions(program: &Program) -> Vec<bool> {
     /// The calls that are not in the closure of a `try`.
     struct Calls(Vec<FunctionId>);
@@ -112,7 +90,8 @@ fn fallible_functions(program: &Program) -> Vec<bool> {
         program.functions[index].body.iter().for_each(|body| calls.list(&body.statements));
         calls.0.into_iter().for_each(|callee| callers[callee.0].push(index));
     }
-    let is_source = |function: &Function| function.declaration.mapping.as_deref().is_some_and(propagates);
+    let is_source =
+        |function: &Function| function.declaration.mapping.as_deref().is_some_and(mapping::propagates);
     let mut pending: Vec<usize> =
         (0..callers.len()).filter(|&index| is_source(&program.functions[index])).collect();
     let mut is_fallible = vec![false; callers.len()];
@@ -149,9 +128,9 @@ impl VisitMut for Rewriter<'_> {
             *expr = self.forms.call(self.program, template, vec![take(expr)], ty, at);
         } else if !self.can_propagate
             && let Some((template, arguments)) =
-                mapped_call(self.program, expr).filter(|(it, _)| propagates(it))
+                mapped_call(self.program, expr).filter(|(it, _)| mapping::propagates(it))
         {
-            let (template, arguments) = (template.replace('?', ".or_exit()"), arguments.to_vec());
+            let (template, arguments) = (mapping::exiting(template), arguments.to_vec());
             *expr = self.forms.call(self.program, &template, arguments, ty, at);
         }
     }
@@ -170,7 +149,7 @@ fn wrap_returns(
         true => forms.ty(program, "Result<()>", None, at),
         false => forms.ty(program, texts::RESULT, Some(old.clone()), at),
     };
-    let has_labels = any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_)));
+    let has_labels = query::has_label(body);
     let ends_with_return = matches!(body.statements.last(), Some(Stmt { kind: StmtKind::Return(_), .. }));
     if !diverges(&body.statements) || has_labels && !ends_with_return {
         body.statements.push(Stmt::new(StmtKind::Return(None), at));

@@ -2,10 +2,9 @@
 
 use crate::ir::constant;
 use crate::ir::forms::library_call;
-use crate::ir::query::{as_local, without_pointer_casts};
+use crate::ir::query::{as_local, borrowed_place, without_pointer_casts};
 use crate::ir::*;
 use crate::passes::errors::{Handling, handled_call};
-use crate::passes::placement::borrowed_place;
 
 /// What a variable can own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,27 +126,4 @@ pub fn query<'a>(program: &'a Program, expr: &'a Expr) -> Option<(&'a Expr, bool
         let status = constant::integer(program, status).filter(|status| [0, NOT_READY].contains(status))?;
         Some((asked, (status == 0) == (*op == BinaryOp::Eq)))
     })
-}
-
-/// The counter and the bound of a loop that counts from 0 by one and is not left early.
-pub fn counted(repeat: &Loop) -> Option<(LocalId, &Expr)> {
-    use crate::ir::query::assigned_place;
-    use crate::ir::walk::{EachExpr, Visit, any_stmt};
-    let [Stmt { kind: StmtKind::Let(counter, Some(Expr { kind: ExprKind::Int(0, _), .. })), .. }] =
-        repeat.setup[..]
-    else {
-        return None;
-    };
-    let ExprKind::Binary(BinaryOp::Lt, left, bound) = &repeat.condition.as_ref()?.kind else { return None };
-    let ExprKind::Update(step) = &repeat.step.as_ref()?.kind else { return None };
-    let mut is_plain = [&**left, &step.place].iter().all(|it| as_local(it) == Some(counter))
-        && (step.op == BinaryOp::Add && matches!(step.value.kind, ExprKind::Int(1, _)))
-        && !any_stmt(&repeat.body.statements, |it| matches!(it.kind, StmtKind::Break | StmtKind::Continue));
-    EachExpr(|expr| {
-        let changed =
-            if let ExprKind::AddressOf(place) = &expr.kind { Some(&**place) } else { assigned_place(expr) };
-        is_plain &= changed.and_then(as_local) != Some(counter);
-    })
-    .list(&repeat.body.statements);
-    is_plain.then_some((counter, bound))
 }

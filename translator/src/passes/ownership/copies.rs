@@ -1,18 +1,13 @@
 //! CUDA's copies and fills in elements rather than bytes.
 
 use super::calls::variable;
-use super::standard_forms::element_of;
-use super::typed::{POINTER, Rewriter};
+use super::typed::Rewriter;
 use crate::ir::constant;
-use crate::ir::forms::{library_call, mapped_call};
+use crate::ir::forms::library_call;
+use crate::ir::forms::owner_of;
 use crate::ir::query::*;
 use crate::ir::*;
 use crate::passes::errors::Handling;
-
-/// `cudaMemcpy` between elements of one type.
-pub const TRANSFER: &str = "transfer($to0, $from1, $count2)";
-/// `cudaMemcpyAsync` between elements of one type, on the current stream.
-pub const TRANSFER_ASYNC: &str = "transfer_async($to0, $from1, $count2)";
 
 /// The largest variable that is copied by value.
 const LARGEST_VALUE: u64 = 1 << 16;
@@ -21,14 +16,6 @@ const LARGEST_VALUE: u64 = 1 << 16;
 const TO_DEVICE: i128 = 1;
 const TO_HOST: i128 = 2;
 const ANY_DIRECTION: i128 = 4;
-
-/// The owner whose first element a pointer names.
-pub fn owner_of<'a>(program: &'a Program, pointer: &'a Expr) -> Option<&'a Expr> {
-    match mapped_call(program, without_pointer_casts(pointer))? {
-        (POINTER, [owner]) => Some(owner),
-        _ => None,
-    }
-}
 
 /// The place that a pointer names as a whole, be it an array.
 fn whole_place(pointer: &Expr) -> Option<&Expr> {
@@ -55,11 +42,6 @@ impl Rewriter<'_> {
         let is_local = as_local(root(place)).is_some()
             || matches!(root(place).kind, ExprKind::Global(global) if self.program[global].storage == Storage::Value);
         (is_whole && is_local).then(|| place.clone())
-    }
-
-    fn assignment(place: Expr, value: Expr) -> Expr {
-        let (ty, at) = (place.ty.clone(), place.at);
-        Expr::new(ExprKind::Assign(Box::new(place), Box::new(value)), ty, at)
     }
 
     /// The typed form of a copy or fill on the current stream, if it has one.
@@ -92,10 +74,13 @@ impl Rewriter<'_> {
                         (handling, true),
                         at,
                     ),
-                    false => Self::assignment(
-                        value,
-                        self.fallible("$static0.download()", vec![symbol], ty, (handling, true), at),
-                    ),
+                    false => value.assignment(self.fallible(
+                        "$static0.download()",
+                        vec![symbol],
+                        ty,
+                        (handling, true),
+                        at,
+                    )),
                 })
             }
             ("cudaMemcpy" | "cudaMemcpyAsync", [target, source, bytes, direction, stream @ ..]) => {
@@ -125,7 +110,7 @@ impl Rewriter<'_> {
                             sure,
                             at,
                         );
-                        return Some(Self::assignment(place, value));
+                        return Some(place.assignment(value));
                     }
                 }
                 let count = self
@@ -140,7 +125,7 @@ impl Rewriter<'_> {
                     TO_HOST => empties_source,
                     _ => fills_target && empties_source,
                 };
-                let template = if is_blocking { TRANSFER } else { TRANSFER_ASYNC };
+                let template = if is_blocking { texts::TRANSFER } else { texts::TRANSFER_ASYNC };
                 Some(self.fallible(
                     template,
                     vec![target.clone(), source.clone(), count],

@@ -10,6 +10,10 @@ use crate::ir::*;
 use crate::passes::effects::spread_to_callers;
 use crate::passes::errors::handled_call;
 
+/// What gives a program a stream other than the default one.
+const STREAM_SOURCES: [&str; 4] =
+    ["cudaStreamCreate", "cudaStreamCreateWithFlags", "cudaStreamCreateWithPriority", "cudaStreamPerThread"];
+
 pub struct Idleness {
     enqueues: Vec<bool>,
     /// Whether all work is on the default stream, which a blocking copy waits for.
@@ -22,7 +26,8 @@ fn library_enqueues(function: &Function) -> bool {
     let Declaration { name, scope, .. } = &function.declaration;
     let is_of_device = ["cu", "nccl"].iter().any(|prefix| name.starts_with(prefix))
         || scope.first().is_some_and(|namespace| namespace != "std");
-    is_of_device && !(name.starts_with("cuda") && WITHOUT_WORK.iter().any(|word| name.contains(word)))
+    function.declaration.is(Mark::Foreign)
+        || is_of_device && !(name.starts_with("cuda") && WITHOUT_WORK.iter().any(|word| name.contains(word)))
 }
 
 fn is_opaque(expr: &Expr) -> bool {
@@ -31,13 +36,13 @@ fn is_opaque(expr: &Expr) -> bool {
 
 impl Idleness {
     pub fn of(program: &Program) -> Idleness {
-        let mappings = program.functions.iter().map(|function| &function.declaration);
-        let mut mappings =
-            mappings.chain(program.globals.iter().map(|it| &it.declaration)).flat_map(|it| &it.mapping);
+        let declarations = program.functions.iter().map(|function| &function.declaration);
+        let mut declarations = declarations.chain(program.globals.iter().map(|it| &it.declaration));
+        let gives_stream =
+            |it: &Declaration| it.is(Mark::Foreign) || STREAM_SOURCES.contains(&it.name.as_str());
         Idleness {
             enqueues: spread_to_callers(program, library_enqueues, is_opaque),
-            has_one_stream: !mappings
-                .any(|it| it.starts_with("cuda_stream_create") || it.contains("per_thread")),
+            has_one_stream: !declarations.any(gives_stream),
         }
     }
 

@@ -129,7 +129,7 @@ fn tuple(program: &mut Program, forms: &mut Forms, parts: &[Expr]) -> Expr {
     if let Type::Record(record) = ty {
         let field = |(index, ty): (usize, Type)| {
             let declaration = Declaration {
-                mapping: Some(index.to_string()),
+                mapping: Some(index.to_string().into()),
                 ..Declaration::synthetic("", Vec::new(), at)
             };
             Field { declaration, ty, spelling: Spelling::Canonical }

@@ -6,15 +6,16 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::calls::{self, Resource, variable};
-use super::heap;
-use super::sizes::{Amount, Sizes};
 use crate::ir::constant;
 use crate::ir::forms::library_call;
 use crate::ir::query::{Exits, as_local, assigned_place, without_pointer_casts};
 use crate::ir::walk::*;
 use crate::ir::*;
+use crate::passes::changes;
 use crate::passes::errors::{Errors, Handling, handled_call, has_status};
+use crate::passes::heap;
 use crate::passes::likeness::declared;
+use crate::passes::sizes::{Amount, Sizes};
 
 /// A statement: the number of each list around it, outermost first, with the position in that.
 type Path = Vec<(usize, usize)>;
@@ -73,7 +74,7 @@ pub fn find(
         }
     })
     .list(&body.statements);
-    if variables.is_empty() || any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_))) {
+    if variables.is_empty() || query::has_label(body) {
         return HashMap::new();
     }
     let (function, pairs, path, exits) = (&program[id], Vec::new(), Vec::new(), Vec::new());
@@ -321,7 +322,7 @@ impl Visit for Survey<'_> {
                 self.variables.entry(*local).and_modify(|variable| variable.is_unfit |= !is_null);
                 self.expr(value);
             }
-            StmtKind::Loop(repeat) if let Some((counter, bound)) = calls::counted(repeat) => {
+            StmtKind::Loop(repeat) if let Some((counter, bound)) = changes::counted(repeat) => {
                 self.expr(bound);
                 // What the loop creates belongs to the device that is current in that turn.
                 let mut keeps_device = true;

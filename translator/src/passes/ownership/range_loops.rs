@@ -1,10 +1,11 @@
 //! Turns a range `for` over an array or a vector, which clang gives as two pointers, into a counted loop.
 
-use super::vector_members::{self, vector_element};
+use super::vector_members;
 use crate::ir::forms::Forms;
 use crate::ir::query::*;
 use crate::ir::walk::*;
 use crate::ir::*;
+use crate::passes::heap::{listed, vector_element};
 
 /// What the name of such a loop's counter ends with. No C++ name has a space.
 pub const COUNTER: &str = " index";
@@ -35,17 +36,6 @@ fn declaration(stmt: &Stmt) -> Option<(LocalId, &Expr)> {
     if let StmtKind::Let(local, Some(value)) = &stmt.kind { Some((*local, value)) } else { None }
 }
 
-/// Whether a place is the same one each time that it is named.
-fn is_fixed(function: &Function, place: &Expr) -> bool {
-    match &place.kind {
-        ExprKind::Field(base, _) => is_fixed(function, base),
-        ExprKind::Deref(pointer) => {
-            as_local(pointer).is_some_and(|it| function[it].kind == LocalKind::Reference)
-        }
-        kind => matches!(kind, ExprKind::Local(_) | ExprKind::Global(_)),
-    }
-}
-
 /// The array or vector that holds a range's elements, and how many statements before `range` stay.
 fn container(program: &Program, earlier: &[Stmt], range: Expr) -> Option<(Expr, usize)> {
     let Type::Record(record) = range.ty else {
@@ -61,7 +51,7 @@ fn container(program: &Program, earlier: &[Stmt], range: Expr) -> Option<(Expr, 
         }
         ("initializer_list", _) => {
             let (list, value) = declaration(earlier.last()?)?;
-            let array = vector_members::listed(value).filter(|_| as_local(&range) == Some(list))?;
+            let array = listed(value).filter(|_| as_local(&range) == Some(list))?;
             as_local(array).map(|_| (array.clone(), earlier.len() - 1))
         }
         _ => None,
@@ -83,7 +73,7 @@ fn count(program: &mut Program, forms: &mut Forms, id: FunctionId, repeat: &mut 
     }
     let element = function[begin].ty.as_pointer()?.pointee.clone();
     let (container, kept) =
-        container(program, earlier, referent(bound)).filter(|(it, _)| is_fixed(function, it))?;
+        container(program, earlier, referent(bound)).filter(|(it, _)| is_fixed_place(function, it))?;
     let (variable, _) = declaration(repeat.body.statements.first()?)?;
     let (name, at) = (format!("{}{COUNTER}", function[variable].name), container.at);
     let (base, length) = match container.ty {

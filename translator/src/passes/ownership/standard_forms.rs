@@ -1,31 +1,18 @@
 //! Gives one form to each thing that host code has several ways to do with an array.
 
-use super::heap::{self, SWAP};
-use super::sizes::Sizes;
 use crate::ir::constant;
 use crate::ir::forms::{Forms, library_call};
 use crate::ir::query::*;
 use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::errors::{Handling, handled, handled_call};
-use crate::passes::placement::borrowed_place;
-
-/// `memcpy` between elements of one type.
-pub const COPY: &str = "copy_elements($to0, $from1, $count2)";
-/// `std::sort` of integers.
-pub const SORT: &str = "sort_first($len1, $to0)";
-/// `memset` of whole elements.
-pub const FILL: &str = "fill_elements($to0, $suffixed1, $count2)";
+use crate::passes::heap::{self};
+use crate::passes::sizes::Sizes;
 
 pub fn run(program: &mut Program, forms: &mut Forms, sizes: &Sizes, body: &mut Block) {
     let mut standard = Standard { program, forms, sizes, pointed_to: Vec::new(), mentions: Vec::new() };
     standard.survey(body);
     standard.list(&mut body.statements);
-}
-
-/// The type of the elements that a `void *` argument points to.
-pub fn element_of(pointer: &Expr) -> Option<&Type> {
-    Some(&without_pointer_casts(pointer).ty.as_pointer()?.pointee).filter(|element| **element != Type::Void)
 }
 
 struct Standard<'a> {
@@ -74,7 +61,7 @@ impl Standard<'_> {
             return None;
         }
         let places = [first, second].map(|it| it.clone().address(false)).into();
-        Some(StmtKind::Expr(self.forms.call(self.program, SWAP, places, Type::Void, first.at)))
+        Some(StmtKind::Expr(self.forms.call(self.program, texts::SWAP, places, Type::Void, first.at)))
     }
 
     /// `T *old = a; a = b; b = old;`
@@ -112,7 +99,10 @@ impl Standard<'_> {
             }
             ("memcpy", [target, source, bytes]) if is_array(target) && is_array(source) => {
                 let element = element_of(target).filter(|&element| Some(element) == element_of(source))?;
-                (COPY, vec![target.clone(), source.clone(), self.sizes.count(self.program, bytes, element)?])
+                (
+                    texts::COPY,
+                    vec![target.clone(), source.clone(), self.sizes.count(self.program, bytes, element)?],
+                )
             }
             ("memset", [target, byte, bytes]) if is_array(target) => {
                 let (element, byte) = (element_of(target)?, constant::integer(self.program, byte)? as u8);
@@ -124,7 +114,7 @@ impl Standard<'_> {
                     _ => return None,
                 };
                 let value = Expr::new(value, element.clone(), call.at);
-                (FILL, vec![target.clone(), value, self.sizes.count(self.program, bytes, element)?])
+                (texts::FILL, vec![target.clone(), value, self.sizes.count(self.program, bytes, element)?])
             }
             _ => return None,
         };

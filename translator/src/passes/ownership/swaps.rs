@@ -1,10 +1,11 @@
 //! Writes out `std::swap` of two elements, since Rust cannot lend two of one slice to a call.
 
-use super::heap;
 use crate::ir::query::{as_local, hoist, referent, splice};
 use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::changes;
+use crate::passes::effects::may_act_but;
+use crate::passes::heap;
 
 pub fn run(program: &mut Program, id: FunctionId, body: &mut Block) {
     if !any_stmt(&body.statements, |stmt| swapped_elements(program, stmt).is_some()) {
@@ -75,9 +76,9 @@ fn swapped_elements(program: &Program, stmt: &Stmt) -> Option<[Expr; 2]> {
     };
     let is_element = |place: &Expr| {
         let is_plain = matches!(place.ty, Type::Int(_) | Type::F32 | Type::F64 | Type::Bool);
-        let acts = |part: &Expr| matches!(part.kind, ExprKind::Assign(..) | ExprKind::Update(_));
+        // A call in an index is made before the exchange.
         is_plain
-            && !any_expr(place, acts)
+            && !may_act_but(place, |_| true)
             && matches!(&place.kind, ExprKind::Index(array, _) | ExprKind::Deref(array) if is_named(array))
     };
     Some([referent(first), referent(second)]).filter(|places| places.iter().all(is_element))

@@ -4,18 +4,15 @@ use std::collections::HashMap;
 
 use super::annotations::{self, ON_STREAM};
 use super::calls::{self, Creation, Resource, variable};
-use super::drops::DROP;
 use super::idleness::Idleness;
-use super::sizes::{Amount, Sizes};
 use crate::ir::forms::{Forms, library_call};
 use crate::ir::query::*;
 use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::errors::last_error::IGNORED;
+use crate::passes::changes;
 use crate::passes::errors::{Errors, Handling, handled, handled_call, has_status};
-
-/// A pointer to the first element of owned memory.
-pub const POINTER: &str = "$0.ptr_mut()";
+use crate::passes::heap;
+use crate::passes::sizes::{Amount, Sizes};
 
 /// What a program uses that some typed forms cannot serve.
 pub struct Uses {
@@ -103,7 +100,7 @@ impl<'a> Rewriter<'a> {
     ) -> Expr {
         let (handling, is_sure) = how;
         let propagates = handling == Handling::Checked || is_sure && !self.errors.are_survived;
-        let template = format!("{template}{}", if propagates { "?" } else { IGNORED });
+        let template = format!("{template}{}", if propagates { "?" } else { texts::IGNORED });
         self.forms.call(self.program, &template, arguments, result, at)
     }
 
@@ -145,6 +142,14 @@ impl<'a> Rewriter<'a> {
             }
             _ => self.fallible(creation.template, length, ty.clone(), sure, at),
         };
+        if creation.resource.is_memory() {
+            let calls = if let ExprKind::Aggregate(calls) = &value.kind {
+                calls
+            } else {
+                std::slice::from_ref(&value)
+            };
+            calls.iter().for_each(|call| forms::mark(self.program, call, Mark::Allocates));
+        }
         Some(Stmt { kind: StmtKind::Let(local, Some(value)), ..first })
     }
 
@@ -163,7 +168,7 @@ impl<'a> Rewriter<'a> {
             let (mut created, mut released) = (Vec::new(), Vec::new());
             let mut is_empty = false;
             if let StmtKind::Loop(repeat) = &mut stmt.kind
-                && let Some(bound) = calls::counted(repeat).map(|(_, bound)| bound.clone())
+                && let Some(bound) = changes::counted(repeat).map(|(_, bound)| bound.clone())
             {
                 let own = crate::passes::likeness::declared(&repeat.body.statements);
                 let is_of_array = |place: &Expr| {
@@ -204,7 +209,7 @@ impl<'a> Rewriter<'a> {
             into.push(Stmt { comments, ..wait.statement() });
         }
         let owner = self.owner(&place).filter(|owner| as_local(owner).is_some())?;
-        let drop = self.forms.call(self.program, DROP, vec![owner], Type::Void, stmt.at);
+        let drop = self.forms.call(self.program, texts::DROP, vec![owner], Type::Void, stmt.at);
         into.push(Stmt { comments, ..drop.statement() });
         Some(())
     }
@@ -235,10 +240,7 @@ impl<'a> Rewriter<'a> {
                     self.fallible("$0.millis_since(&$1)", events, Type::F64, (handling, false), call.at);
                 let mut place = referent(out);
                 self.expr(&mut place);
-                let StmtKind::Expr(assignment) = place.store(time.cast(&Type::F32)).kind else {
-                    return None;
-                };
-                return Some(assignment);
+                return Some(place.assignment(time.cast(&Type::F32)));
             }
             _ => return None,
         };
@@ -354,14 +356,15 @@ impl VisitMut for Rewriter<'_> {
             } else {
                 Expr::new(ExprKind::Unary(UnaryOp::Not, Box::new(answer)), Type::Bool, at)
             };
-        } else if let Some(pair) = super::heap::swapped(self.program, expr).map(|pair| pair.map(Expr::clone))
+        } else if let Some(pair) = heap::swapped(self.program, expr).map(|pair| pair.map(Expr::clone))
             && let [Some(first), Some(second)] = pair.map(|place| self.owner(&place))
         {
             let places = vec![first.address(false), second.address(false)];
-            *expr = self.forms.call(self.program, super::heap::SWAP, places, Type::Void, at);
+            *expr = self.forms.call(self.program, texts::SWAP, places, Type::Void, at);
         } else if let Some(owner) = self.owner(expr) {
             let pointer = expr.ty.as_pointer().map_or(Type::Void, |it| it.pointee.clone().pointer(false));
-            *expr = self.forms.pure_call(self.program, POINTER, vec![owner], pointer, at).cast(&expr.ty);
+            *expr =
+                self.forms.pure_call(self.program, texts::POINTER, vec![owner], pointer, at).cast(&expr.ty);
         } else {
             walk_expr_mut(self, expr);
         }

@@ -1,12 +1,11 @@
 //! Says the members of `std::vector` with as few of them as will do.
 
-pub use super::heap::vector_element;
-use super::heap::{self, vector_member};
-use super::sizes::binary;
 use crate::ir::forms::Forms;
 use crate::ir::query::*;
 use crate::ir::walk::{RewriteExprs, RewriteLists, VisitMut, take};
 use crate::ir::*;
+use crate::passes::heap::vector_element;
+use crate::passes::sizes::binary;
 
 pub fn run(program: &mut Program, forms: &mut Forms, body: &mut Block, can_catch: bool) {
     RewriteExprs(|expr| index_element(program, forms, expr, can_catch)).list(&mut body.statements);
@@ -20,21 +19,6 @@ pub fn run(program: &mut Program, forms: &mut Forms, body: &mut Block, can_catch
         }
     })
     .list(&mut body.statements);
-}
-
-/// Whether a function gives a pointer to the first element of a vector, or past the last.
-pub fn is_bound(program: &Program, function: &Function) -> bool {
-    heap::is_vector_data(program, function)
-        || matches!(vector_member(program, function), Some("end" | "cend"))
-}
-
-/// The array that the value of a `std::initializer_list` points to.
-pub fn listed(list: &Expr) -> Option<&Expr> {
-    let ExprKind::Aggregate(parts) = &list.kind else { return None };
-    match &without_pointer_casts(parts.first()?).kind {
-        ExprKind::Decay(array) => Some(array),
-        _ => None,
-    }
 }
 
 fn member(

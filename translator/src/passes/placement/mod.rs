@@ -12,14 +12,13 @@ mod signs;
 use std::collections::BTreeSet;
 
 pub use overlap::is_field_path;
-pub use sequences::{Elements, element_type, without_const_casts};
+pub use sequences::{Elements, element_type};
 
 use super::devices::Devices;
 use super::effects::is_pure_mapping;
-use super::ownership::heap;
+use super::heap;
 use crate::ir::query::{
-    as_local, assigned_place, copy_entry, diverges, needs_destroy, referent, root, size_of,
-    without_pointer_casts,
+    as_local, assigned_place, borrowed_place, copy_entry, diverges, needs_destroy, root, size_of,
 };
 use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
@@ -90,16 +89,11 @@ pub struct Placement {
 impl Placement {
     /// Analyses a program.
     pub fn of(program: &Program, devices: &Devices) -> Placement {
-        let mut has_fixed_signature = vec![false; program.functions.len()];
-        let special = program
-            .records
-            .iter()
-            .flat_map(|record| [record.copy_constructor, record.move_constructor, record.destructor]);
-        special.chain([program.main]).flatten().for_each(|function| has_fixed_signature[function.0] = true);
+        let mut has_fixed_signature = super::signatures::are_fixed_outside_bodies(program);
+        program.main.into_iter().for_each(|main| has_fixed_signature[main.0] = true);
         let mut callers = vec![Vec::new(); program.functions.len()];
         for (index, function) in program.functions.iter().enumerate() {
             let mut visit = EachExpr(|expr| match expr.kind {
-                ExprKind::Function(callee) => has_fixed_signature[callee.0] = true,
                 ExprKind::Call(callee, _) if callers[callee.0].last() != Some(&index) => {
                     callers[callee.0].push(index)
                 }
@@ -107,14 +101,7 @@ impl Placement {
             });
             function.body.iter().for_each(|body| visit.list(&body.statements));
         }
-        for initializer in program.globals.iter().filter_map(|global| global.initializer.as_ref()) {
-            EachExpr(|expr| {
-                if let ExprKind::Function(callee) | ExprKind::Call(callee, _) = expr.kind {
-                    has_fixed_signature[callee.0] = true;
-                }
-            })
-            .expr(initializer);
-        }
+
         let is_array = arrays::array_pointers(program);
         // A `Vec` cannot throw `std::bad_alloc`.
         let catches_exhaustion =
@@ -236,9 +223,7 @@ impl Placement {
         else {
             return match parameter {
                 None if mapping::has(template, &["outs"]) => Demand::Borrow,
-                Some(_) if !template.is_empty() && !mapping::has(template, &["this", "pthis"]) => {
-                    Demand::Referent
-                }
+                Some(_) if !template.is_empty() && !mapping::takes_this(template) => Demand::Referent,
                 _ => Demand::Value,
             };
         };
@@ -291,25 +276,13 @@ impl Placement {
                 self.owner(function, place).is_some()
             }
             ExprKind::Global(global) => match &program[*global].declaration.mapping {
-                Some(template) => !template.starts_with('*'),
+                Some(template) => !mapping::is_dereference(template),
                 None => program[*global].storage == Storage::Value,
             },
             ExprKind::Temporary(value) => !needs_destroy(program, &value.ty),
             _ => true,
         }
     }
-}
-
-/// The place that an argument for a [`Demand::Borrow`] names.
-pub fn borrowed_place(argument: &Expr) -> Expr {
-    let is_untyped_slot = |ty: &Type| {
-        ty.as_pointer()
-            .and_then(|outer| outer.pointee.as_pointer())
-            .is_some_and(|inner| inner.pointee == Type::Void)
-    };
-    let original = without_pointer_casts(argument);
-    let holds_pointer = original.ty.as_pointer().is_some_and(|outer| outer.pointee.as_pointer().is_some());
-    referent(if is_untyped_slot(&argument.ty) && holds_pointer { original } else { argument })
 }
 
 fn could_return_vector(program: &Program, function: &Function) -> bool {

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::overlap::{are_apart, is_field_path};
-use super::{Demand, Elements, Holding, Placement, borrowed_place};
-use crate::ir::query::{as_local, referent, root};
+use super::{Demand, Elements, Holding, Placement};
+use crate::ir::query::{as_local, borrowed_place, referent, root};
 use crate::ir::walk::{Visit, any_expr, walk_expr, walk_stmt};
 use crate::ir::*;
-use crate::passes::ownership::heap::{self, Contents, VectorUse};
+use crate::passes::effects::may_act_but;
+use crate::passes::heap::{self, Contents, VectorUse};
 
 pub struct Scan<'a> {
     pub program: &'a Program,
@@ -218,11 +219,8 @@ impl Scan<'_> {
         (demand, place): (Demand, &Expr),
         arguments: &[Expr],
     ) -> bool {
-        let acts = |part: &Expr| match part.kind {
-            ExprKind::Call(callee, _) => !self.placement.is_vector_data[callee.0],
-            ref kind => matches!(kind, ExprKind::Assign(..) | ExprKind::Update(_) | ExprKind::Sequence(..)),
-        };
-        let may_change = |it: &Expr| any_expr(it, |part| as_local(part) == Some(owner)) && any_expr(it, acts);
+        let acts = |it: &Expr| may_act_but(it, |callee| self.placement.is_vector_data[callee.0]);
+        let may_change = |it: &Expr| any_expr(it, |part| as_local(part) == Some(owner)) && acts(it);
         // With an index, `borrows` copies the value first.
         let is_copied_first = demand == Demand::Referent && !self.on_device;
         self.placement.owner(self.id, place) == Some(owner)

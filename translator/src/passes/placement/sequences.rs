@@ -1,9 +1,9 @@
 //! Which `Vec`, slice or array a pointer expression points into.
 
 use super::Placement;
-use crate::ir::query::{as_local, without_pointer_casts};
+use crate::ir::query::{as_local, without_const_casts, without_pointer_casts};
 use crate::ir::*;
-use crate::passes::ownership::heap;
+use crate::passes::heap;
 
 /// The elements that a pointer argument names, outside cell memory.
 #[derive(Clone, Copy, Debug)]
@@ -20,17 +20,6 @@ pub struct Elements<'a> {
 pub fn element_type<'a>(program: &'a Program, ty: &'a Type) -> &'a Type {
     let pointee = ty.as_pointer().map_or(ty, |pointer| &pointer.pointee);
     heap::vector_element(program, pointee).unwrap_or(pointee)
-}
-
-/// A pointer without the casts that only add or drop `const`.
-pub fn without_const_casts(pointer: &Expr) -> &Expr {
-    let pointee = |expr: &Expr| expr.ty.as_pointer().map(|pointer| pointer.pointee.clone());
-    match &pointer.kind {
-        ExprKind::Cast(inner) if pointee(inner).is_some() && pointee(inner) == pointee(pointer) => {
-            without_const_casts(inner)
-        }
-        _ => pointer,
-    }
 }
 
 impl Placement {

@@ -4,7 +4,7 @@ use crate::ir::constant;
 use crate::ir::query::{as_local, without_pointer_casts};
 use crate::ir::walk::{EachExpr, EachStmt, Visit};
 use crate::ir::*;
-use crate::passes::ownership::is_range;
+use crate::passes::algorithms::is_range;
 
 /// For each local, whether the function may reach an element before the one that it points to.
 pub fn goes_back(program: &Program, function: &Function) -> Vec<bool> {

@@ -8,12 +8,11 @@ use crate::ir::*;
 use crate::passes::effects::Effects;
 use crate::passes::tidy::can_dissolve;
 
-pub fn run(program: &mut Program) {
-    let effects = Effects::of(program);
+pub fn run(program: &mut Program, effects: &Effects) {
     each_body(program, |_, _, body| {
         RewriteLists(|list| {
             for mut stmt in std::mem::take(list) {
-                match shortened(&mut stmt, &effects) {
+                match shortened(&mut stmt, effects) {
                     Some(statements) => splice(list, stmt.comments, statements, stmt.at),
                     None => list.push(stmt),
                 }

@@ -10,6 +10,10 @@ use crate::ir::*;
 /// The template of the type.
 pub const INSTANT: &str = "Instant";
 
+// What the headers map the conversions between durations to.
+const CONVERSION: &str = "duration_cast::<$T1, $C1, $C0>($0)";
+const DURATION_CAST: &str = "duration_cast::<$T2, $T3, $R>($0)";
+
 pub fn run(program: &mut Program, forms: &mut Forms) {
     each_body(program, |program, id, body| {
         let function = &program[id];
@@ -201,7 +205,7 @@ impl VisitMut for Rewrite<'_> {
 
     fn expr(&mut self, expr: &mut Expr) {
         let operand = match mapped_call(self.program, expr) {
-            Some((template, [span])) if template.starts_with("duration_cast::<") => span,
+            Some((CONVERSION | DURATION_CAST, [span])) => span,
             _ => &*expr,
         };
         let found =

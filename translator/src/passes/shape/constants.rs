@@ -46,7 +46,8 @@ pub fn run(program: &mut Program) {
             program.globals[index].declaration.mapping = match constant::integer(program, value) {
                 Some(number) => integer(&declaration.name, &value.ty, number),
                 None => float(&declaration.name, value),
-            };
+            }
+            .map(Mapping::from);
         }
     }
 }

@@ -149,12 +149,10 @@ fn wider_counter(stmt: &Stmt) -> Option<(LocalId, Type)> {
 pub fn adopt_declarations(program: &mut Program) {
     each_body(program, |program, id, body| {
         let function = &program[id];
-        if any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_))) {
+        if query::has_label(body) {
             return;
         }
-        let mut mentions = vec![0; function.locals.len()];
-        EachExpr(|expr| as_local(expr).into_iter().for_each(|local| mentions[local.0] += 1))
-            .list(&body.statements);
+        let mentions = query::mention_counts(body, function.locals.len());
         RewriteLists(|list| {
             for mut stmt in std::mem::take(list) {
                 if let Some(previous @ Stmt { kind: StmtKind::Let(counter, Some(_)), .. }) = list.last()

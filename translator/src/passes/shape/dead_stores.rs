@@ -10,10 +10,9 @@ use crate::passes::likeness::Renumber;
 /// Each round may leave more values unread.
 const MOST_ROUNDS: usize = 6;
 
-pub fn run(program: &mut Program) {
-    let effects = Effects::of(program);
+pub fn run(program: &mut Program, effects: &Effects) {
     each_body(program, |program, id, body| {
-        if !any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_))) {
+        if !query::has_label(body) {
             RewriteLists(|list| drop_unreachable(program, list)).list(&mut body.statements);
         }
         for _ in 0..MOST_ROUNDS {
@@ -22,7 +21,7 @@ pub fn run(program: &mut Program) {
             let is_read = read_locals(body, followed.len());
             let function = &mut program[id];
             let mut remover = Remover {
-                effects: &effects,
+                effects,
                 locals: &mut function.locals,
                 followed,
                 is_read,
@@ -56,9 +55,7 @@ fn drop_unreachable(program: &Program, list: &mut Vec<Stmt>) {
 
 /// For each local, whether anything but a statement that stores to it names it.
 fn read_locals(body: &Block, count: usize) -> Vec<bool> {
-    let mut mentions = vec![0; count];
-    EachExpr(|expr| as_local(expr).into_iter().for_each(|local| mentions[local.0] += 1))
-        .list(&body.statements);
+    let mut mentions = query::mention_counts(body, count);
     EachStmt(|stmt| {
         if let (StmtKind::Expr(_), Some((local, _))) = (&stmt.kind, stored_local(stmt)) {
             mentions[local.0] -= 1;

@@ -7,8 +7,8 @@ use crate::ir::query::as_local;
 use crate::ir::walk::*;
 use crate::ir::*;
 
-/// Starts the templates of these calls.
-pub const EXTENT: &str = "Dim3::from(";
+/// The templates of these calls, for one to three numbers.
+pub const EXTENTS: [&str; 3] = ["Dim3::from($0)", "Dim3::from(($0, $1))", "Dim3::from(($0, $1, $2))"];
 
 pub fn run(program: &mut Program, forms: &mut Forms) {
     each_body(program, |program, id, body| {
@@ -37,7 +37,7 @@ struct Extents<'a> {
 impl Extents<'_> {
     /// The numbers of a `dim3` that is built in place, without the ones at its end.
     fn numbers(&self, extent: &Expr) -> Option<Vec<Expr>> {
-        let ("Dim3::new($0, $1, $2)", given) = mapped_call(self.program, extent)? else { return None };
+        let (texts::DIM3, given) = mapped_call(self.program, extent)? else { return None };
         let last = given.iter().rposition(|it| !matches!(it.kind, ExprKind::Int(1, _))).unwrap_or(0);
         let number = |value: &Expr| match &value.kind {
             ExprKind::Cast(signed) if signed.ty == Type::I32 => (**signed).clone(),
@@ -63,7 +63,7 @@ impl VisitMut for Extents<'_> {
             && self.other_uses[local.0] == 0
             && let Some(numbers) = self.numbers(extent)
         {
-            self.replace(extent, &format!("{EXTENT}{})", tuple(numbers.len())), numbers);
+            self.replace(extent, EXTENTS[numbers.len() - 1], numbers);
         }
     }
 

@@ -7,6 +7,7 @@ use super::strings::is_str;
 use crate::ir::query::{as_local, assigned_place, ends, needs_destroy, never_returns, root};
 use crate::ir::walk::{EachExpr, EachStmt, Visit, any_stmt};
 use crate::ir::*;
+use crate::passes::changes::pointed_into;
 
 /// For each local, whether it is a plain value that only its name reaches.
 pub fn followed_locals(program: &Program, function: &Function, body: &Block) -> Vec<bool> {
@@ -22,15 +23,10 @@ pub fn followed_locals(program: &Program, function: &Function, body: &Block) -> 
     };
     let is_variable =
         |local: &Local| matches!(local.kind, LocalKind::Variable | LocalKind::Result | LocalKind::Reference);
-    let mut followed: Vec<bool> =
-        function.locals.iter().map(|local| is_variable(local) && is_value(&local.ty)).collect();
-    EachExpr(|expr| {
-        if let ExprKind::AddressOf(place) | ExprKind::Decay(place) = &expr.kind {
-            as_local(root(place)).into_iter().for_each(|local| followed[local.0] = false);
-        }
-    })
-    .list(&body.statements);
-    followed
+    let locals = function.locals.iter().zip(pointed_into(body, function.locals.len()));
+    locals
+        .map(|(local, is_pointed_into)| is_variable(local) && is_value(&local.ty) && !is_pointed_into)
+        .collect()
 }
 
 /// The variable that a statement stores to as a whole, and whether it also reads it.

@@ -20,12 +20,13 @@ mod strings;
 mod switches;
 
 use super::devices::Devices;
+use super::effects::Effects;
 use super::late_declarations;
+use super::signatures::has_free_signature;
 use crate::ir::forms::Forms;
-use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
 
-pub use extents::EXTENT;
+pub use extents::EXTENTS;
 pub use print::FORMAT;
 pub use strings::reads_text;
 
@@ -54,32 +55,13 @@ pub fn finish(program: &mut Program, devices: &Devices) {
     print::run(program, &mut forms);
     extents::run(program, &mut forms);
     accessors::run(program);
-    dead_stores::run(program);
+    let effects = Effects::of(program);
+    dead_stores::run(program, &effects);
     late_declarations::run(program);
-    branches::run(program);
+    branches::run(program, &effects);
     switches::run(program);
     counters::adopt_declarations(program);
     counters::widen(program);
-}
-
-/// For each function, whether only the program's own calls depend on its types.
-pub fn has_free_signature(program: &Program) -> Vec<bool> {
-    let is_own = |function: &Function| function.body.is_some() && function.space != Space::Kernel;
-    let mut is_free: Vec<bool> = program.functions.iter().map(is_own).collect();
-    let special = program.records.iter().flat_map(|record| {
-        [record.default_constructor, record.copy_constructor, record.move_constructor, record.destructor]
-    });
-    special.chain([program.main]).flatten().for_each(|function| is_free[function.0] = false);
-    let mut note = EachExpr(|expr: &Expr| {
-        if let ExprKind::Function(function) = expr.kind {
-            is_free[function.0] = false;
-        }
-    });
-    program.functions.iter().flat_map(|function| &function.body).for_each(|body| note.list(&body.statements));
-    for value in program.globals.iter().flat_map(|global| &global.initializer) {
-        note.expr(value);
-    }
-    is_free
 }
 
 /// Whether two expressions are the same variables, numbers and operators, so that neither has an effect.

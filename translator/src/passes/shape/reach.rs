@@ -17,8 +17,9 @@ impl Reach {
     /// Analyses a program.
     pub fn of(program: &Program) -> Reach {
         let can_leave = |function: &Function| {
-            let template = function.declaration.mapping.as_deref().unwrap_or_default();
-            ["exit", "abort", "assert", "?", "return", ".at("].iter().any(|word| template.contains(word))
+            let declaration = &function.declaration;
+            [Mark::Ends, Mark::Stops, Mark::Foreign].into_iter().any(|mark| declaration.is(mark))
+                || declaration.mapping.as_deref().is_some_and(mapping::propagates)
                 || takes_function(function)
         };
         let can_resize = |function: &Function| {
@@ -28,10 +29,7 @@ impl Reach {
                     .as_pointer()
                     .is_some_and(|pointer| !pointer.is_const && is_container(program, &pointer.pointee))
             };
-            let template = function.declaration.mapping.as_deref().unwrap_or_default();
-            let only_points = ["data", "begin", "end", "at", "back"]
-                .iter()
-                .any(|name| template.starts_with(&format!("$this.{name}(")));
+            let only_points = matches!(function.role, Role::Method(_)) && function.declaration.name == "at";
             !only_points && !is_pure_mapping(function) && function.locals.iter().any(holds_objects)
                 || takes_function(function)
         };

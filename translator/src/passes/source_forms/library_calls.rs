@@ -5,8 +5,9 @@ use crate::ir::forms::{Forms, library_call, mapped_call};
 use crate::ir::query::*;
 use crate::ir::walk::*;
 use crate::ir::*;
+use crate::passes::effects::{Effects, may_act};
+use crate::passes::heap;
 use crate::passes::likeness::text_of_expr;
-use crate::passes::ownership::{COPY, FILL, SORT, heap};
 use crate::passes::tidy;
 
 const CONVERSIONS: [&str; 7] = ["stoi", "stol", "stoll", "stoul", "stoull", "stof", "stod"];
@@ -21,10 +22,11 @@ pub fn run(program: &mut Program) {
         }
     });
     program.functions.iter().flat_map(|function| &function.body).for_each(|body| note.list(&body.statements));
+    let effects = &Effects::of(program);
     let (mut forms, count) = (Forms::default(), program.functions.len());
     each_body(program, |program, id, body| {
         if program[id].space == Space::Host {
-            Calls { program, forms: &mut forms, id, can_catch, can_tell }.list(&mut body.statements);
+            Calls { program, forms: &mut forms, id, effects, can_catch, can_tell }.list(&mut body.statements);
         }
     });
     if program.functions.len() > count {
@@ -36,17 +38,11 @@ struct Calls<'a> {
     program: &'a mut Program,
     forms: &'a mut Forms,
     id: FunctionId,
+    /// Of the program's own functions, which are all there already.
+    effects: &'a Effects,
     can_catch: bool,
     /// Whether a handler asks for the class of an exception.
     can_tell: bool,
-}
-
-/// Whether an expression can be evaluated any number of times, and always gives the same.
-fn is_steady(expr: &Expr) -> bool {
-    use ExprKind::*;
-    !any_expr(expr, |part| {
-        matches!(part.kind, Call(..) | CallPointer(..) | Assign(..) | Update(_) | Sequence(..))
-    })
 }
 
 impl Calls<'_> {
@@ -82,6 +78,7 @@ impl Calls<'_> {
                 Type::Void,
                 expr.at,
             );
+            forms::mark(self.program, &call, Mark::Ends);
             return Some(call);
         }
         let (name, [text, used, radix]) = library_call(self.program, expr)? else { return None };
@@ -108,9 +105,9 @@ impl Calls<'_> {
             }
             element => matches!(element, Type::Int(_) | Type::F32 | Type::F64),
         };
-        let is_same = |a: &Expr, b: &Expr| is_plain && is_steady(a) && text_of_expr(a) == text_of_expr(b);
+        let is_same = |a: &Expr, b: &Expr| is_plain && !may_act(a) && text_of_expr(a) == text_of_expr(b);
         match (&first.kind, &last.kind) {
-            // `ownership` has counted them already.
+            // `algorithms` has counted them already.
             (_, ExprKind::Cast(count)) if matches!(count.ty, Type::Int(_)) && last.ty == Type::I64 => {
                 is_plain.then(|| (**count).clone())
             }
@@ -150,7 +147,7 @@ impl Calls<'_> {
                 let test = ExprKind::Binary(BinaryOp::Lt, Box::new(left), Box::new(right));
                 return (!matches!(element, Type::Record(_))).then(|| Expr::new(test, Type::Bool, at));
             }
-            (Type::Record(id), _) if is_steady(less) && !needs_destroy(self.program, &less.ty) => {
+            (Type::Record(id), _) if !may_act(less) && !needs_destroy(self.program, &less.ty) => {
                 let is_call =
                     |it: &Function| it.role == Role::Method(*id) && it.declaration.name == "operator()";
                 let mut calls = (0..self.program.functions.len())
@@ -173,8 +170,7 @@ impl Calls<'_> {
         let fits = values.len() == function.parameters.len() && function.result == Type::Bool;
         let arguments = values.into_iter().zip(&function.parameters).map(argument).collect::<Option<_>>()?;
         // A `?` could not leave the closure.
-        let cannot_fail =
-            function.role != Role::Free || !crate::passes::effects::Effects::of(self.program).in_call(callee);
+        let cannot_fail = function.role != Role::Free || !self.effects.in_call(callee);
         (fits && cannot_fail).then(|| Expr::call(callee, arguments, Type::Bool, at))
     }
 
@@ -188,8 +184,8 @@ impl Calls<'_> {
             && let Some(argument) = arguments.iter_mut().find(|argument| as_local(argument) == Some(*local))
             && self.program[self.id][*local].kind == LocalKind::Result
             && self.program[self.id][*local].name == "argument"
-            && (is_steady(value)
-                || matches!(mapped_call(self.program, value), Some(("$this.end()", [it])) if is_steady(it)))
+            && (!may_act(value)
+                || matches!(mapped_call(self.program, value), Some(("$this.end()", [it])) if !may_act(it)))
         {
             (*argument, taken) = (value.clone(), taken + 1);
         }
@@ -205,21 +201,20 @@ impl Calls<'_> {
         let (name, first, last, rest) = (name.to_owned(), first.clone(), last.clone(), rest.to_vec());
         let (count, element) = (self.count(&first, &last)?, referent(&first).ty);
         let (template, arguments) = match (&*name, &rest[..]) {
-            ("sort", []) => (SORT, vec![first, count]),
-            ("sort", [less]) if !self.can_catch => (
-                "sort_first_by($len1, $to0, |&left, &right| { $typed2 })",
-                vec![first, count, self.comparison(less, &element)?],
-            ),
+            ("sort", []) => (texts::SORT, vec![first, count]),
+            ("sort", [less]) if !self.can_catch => {
+                (texts::SORT_BY, vec![first, count, self.comparison(less, &element)?])
+            }
             ("fill", [value]) if !matches!(element, Type::Record(_)) => {
                 let value = match referent(value) {
                     Expr { kind: ExprKind::Temporary(value), .. } => *value,
                     place => place,
                 };
                 let is_number = matches!(value.ty, Type::Int(_) | Type::F32 | Type::F64);
-                (is_number.then_some(FILL)?, vec![first, value.cast(&element), count])
+                (is_number.then_some(texts::FILL)?, vec![first, value.cast(&element), count])
             }
             ("copy", [target]) if target.ty.as_pointer()?.pointee == element => {
-                (COPY, vec![target.clone(), first, count])
+                (texts::COPY, vec![target.clone(), first, count])
             }
             _ => return None,
         };

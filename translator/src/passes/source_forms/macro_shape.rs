@@ -130,7 +130,7 @@ fn reads_memory(program: &Program, surroundings: &Surroundings, part: &Expr) -> 
         ExprKind::Local(local) => surroundings.reachable.contains(local),
         ExprKind::Index(base, _) => base.ty.as_pointer().is_some(),
         ExprKind::Global(global) => match &program[*global].declaration.mapping {
-            Some(mapping) => mapping.starts_with('*'),
+            Some(mapping) => mapping::is_dereference(mapping),
             None => !matches!(program[*global].storage, Storage::Value | Storage::Constant),
         },
         ExprKind::Deref(_) | ExprKind::Call(..) => true,

@@ -242,6 +242,6 @@ fn derive_inequality(
         _ => {}
     });
     for id in opposites.into_keys().filter(|id| !is_pointed_to.contains(id)) {
-        (program[id].body, program[id].declaration.mapping) = (None, Some(String::new()));
+        (program[id].body, program[id].declaration.mapping) = (None, Some(Mapping::default()));
     }
 }

@@ -6,7 +6,7 @@ use crate::ir::forms::Forms;
 use crate::ir::query::{referent, size_of};
 use crate::ir::walk::{VisitMut, take, walk_expr_mut};
 use crate::ir::*;
-use crate::passes::ownership::heap;
+use crate::passes::heap;
 
 /// Larger arrays go to the heap, and larger structs stay where they are.
 pub const LARGEST_ON_STACK: u64 = 4096;

@@ -66,8 +66,9 @@ impl Survey<'_> {
             (ExprKind::AddressOf(_), ExprKind::Global(_), Type::Array(..))
         );
         let Function { declaration, role, .. } = &self.program[callee];
-        let fills =
-            |template: &String| template.contains(&format!("$out{position}")) || template.contains("$outs");
+        let fills = |template: &Mapping| {
+            mapping::takes_as(template, position, &["out"]) || mapping::has(template, &["outs"])
+        };
         let only_fills = *role == Role::Free && declaration.mapping.as_ref().is_some_and(fills);
         if let Some(uses) = self.changed(place) {
             uses.may_be_kept |= !only_fills;

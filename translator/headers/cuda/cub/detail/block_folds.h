@@ -30,7 +30,7 @@ template <int X, int Y, int Z> __device__ unsigned thread_rank() {
     else return (threadIdx.z * Y + threadIdx.y) * X + threadIdx.x;
 }
 
-template <class T> RUST("cuport_kernels::block_sum::<$T0>($0, $1, $2)") __device__ T block_sum(T, unsigned, T *);
+template <class T> RUST("@collective cuport_kernels::block_sum::<$T0>($0, $1, $2)") __device__ T block_sum(T, unsigned, T *);
 
 template <class T, int N, class Op> __device__ T thread_total(T (&items)[N], Op op) {
     T total = items[0];

@@ -11,7 +11,7 @@ RUST("lane_id()") __device__ unsigned LaneId();
 namespace detail {
 using thrust::detail::is_number;
 
-template <class T> RUST("cuport_kernels::shuffle_among($0, $1, $2)") __device__ T shuffle_words(unsigned, T, unsigned);
+template <class T> RUST("@collective cuport_kernels::shuffle_among($0, $1, $2)") __device__ T shuffle_words(unsigned, T, unsigned);
 
 template <class T> __device__ T shuffled(unsigned mask, T value, unsigned source) {
     if constexpr (__HOLDS(is_number<T>)) return (T)__shfl_sync(mask, value, source);

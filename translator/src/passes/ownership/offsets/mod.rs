@@ -7,13 +7,12 @@ mod rewriter;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{heap, vector_members};
 use crate::ir::forms::Forms;
 use crate::ir::query::*;
 use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::changes::Changes;
-use crate::passes::placement::without_const_casts;
+use crate::passes::heap;
 use rewriter::{Rewriter, number};
 
 pub fn run(program: &mut Program, forms: &mut Forms, id: FunctionId, body: &mut Block) {
@@ -57,7 +56,7 @@ pub fn run(program: &mut Program, forms: &mut Forms, id: FunctionId, body: &mut 
 
 /// Whether a pointer is one to a vector, rather than to its elements.
 fn is_vector(program: &Program, pointer: &Expr) -> bool {
-    pointer.ty.as_pointer().is_some_and(|it| vector_members::vector_element(program, &it.pointee).is_some())
+    pointer.ty.as_pointer().is_some_and(|it| heap::vector_element(program, &it.pointee).is_some())
 }
 
 /// The part of a pointer expression that the rest is an offset from, and the variable that it names.
@@ -73,7 +72,7 @@ fn origin<'a>(program: &Program, pointer: &'a Expr) -> Option<(&'a Expr, LocalId
         }
         ExprKind::AddressOf(place) if let ExprKind::Index(base, _) = &place.kind => origin(program, base),
         ExprKind::Sequence(_, value) => origin(program, value),
-        ExprKind::Call(callee, this) if vector_members::is_bound(program, &program[*callee]) => {
+        ExprKind::Call(callee, this) if heap::is_bound(program, &program[*callee]) => {
             let vector = referent(&this[0]);
             Some((
                 pointer,
@@ -254,7 +253,7 @@ impl Visit for Survey<'_> {
                     let can_move = is_vector(self.program, argument)
                         && argument.ty.as_pointer().is_some_and(|it| !it.is_const)
                         && heap::vector_use(self.program, expr).is_none()
-                        && !vector_members::is_bound(self.program, &self.program[*callee]);
+                        && !heap::is_bound(self.program, &self.program[*callee]);
                     EachExpr(|part| self.spoiled.extend(as_local(part).filter(|_| can_move))).expr(argument);
                     if takes_slices {
                         self.indexed(without_pointer_casts(argument))

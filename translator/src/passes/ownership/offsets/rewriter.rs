@@ -9,7 +9,6 @@ use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::changes::Changes;
 use crate::passes::ownership::vector_members;
-use crate::passes::placement::without_const_casts;
 
 pub struct Rewriter<'a> {
     pub program: &'a mut Program,

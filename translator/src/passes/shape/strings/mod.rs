@@ -95,14 +95,12 @@ fn source<'a>(program: &'a Program, expr: &'a Expr) -> &'a Expr {
 }
 
 /// For a library function that reads a `std::string`, the template that takes other text in its place.
-fn with_text(program: &Program, function: &Function, position: usize) -> Option<String> {
-    let template = function.declaration.mapping.as_deref()?;
+fn with_text(program: &Program, function: &Function, position: usize) -> Option<Mapping> {
+    let template = function.declaration.mapping.as_ref()?;
     let number = position.checked_sub(usize::from(matches!(function.role, Role::Method(_))))?;
-    let takes_any = ["$pthis.put($0)", "compare_text($", "CppString::concat("]
-        .iter()
-        .any(|start| template.starts_with(start));
+    let takes_any = &**template == texts::PUT || template.is(Mark::Joins) || template.is(Mark::Compares);
     (takes_any && is_object(program, &function[*function.parameters.get(position)?].ty))
-        .then(|| template.replace(&format!("${number}"), &format!("$s{number}")))
+        .then(|| template.with_text(template.replace(&format!("${number}"), &format!("$s{number}"))))
 }
 
 /// Whether a library function only reads the text that an argument points to.

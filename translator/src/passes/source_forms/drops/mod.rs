@@ -8,7 +8,8 @@ mod uses;
 use std::collections::BTreeSet;
 
 use super::{Implementation, Trait};
-use crate::ir::forms::{Forms, mapped_call};
+use crate::ir::forms::Forms;
+use crate::ir::forms::disowned;
 use crate::ir::query::{as_local, needs_destroy, referent};
 use crate::ir::walk::*;
 use crate::ir::*;
@@ -61,7 +62,7 @@ pub fn implementations(
             .take_if(|it| it.statements.is_empty() && it.closing_comments.is_empty())
             .is_some()
         {
-            program[destructor].declaration.mapping = Some(String::new());
+            program[destructor].declaration.mapping = Some(Mapping::default());
         }
         found.push((destructor, Implementation { of: Trait::Drop, on: Type::Record(id), operand: None }));
     }
@@ -97,12 +98,6 @@ fn own_statements(program: &Program, id: RecordId) -> Option<usize> {
     let own = body.len().checked_sub(fields.clone().count())?;
     let destroyed = body[own..].iter().map(|stmt| destroyed_field(program, stmt));
     destroyed.eq(fields.rev().map(Some)).then_some(own)
-}
-
-/// The variable that a function hands over as its result without destroying it.
-fn disowned(program: &Program, value: &Expr) -> Option<Expr> {
-    let (_, this) = mapped_call(program, value).filter(|(mapping, _)| mapping.contains("disown"))?;
-    Some(referent(this.first()?)).filter(|object| as_local(object).is_some())
 }
 
 /// Leaves to Rust what it does by itself: destroying fields, and moving a result out.

@@ -219,7 +219,7 @@ fn refused_by_declarations(
         }
         let Some(body) = function.body.as_ref().filter(|_| printed == id) else { continue };
         // The printer makes up a zero where a result or a first value is missing.
-        let has_labels = any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_)));
+        let has_labels = query::has_label(body);
         if enums.of_result(program, id).is_none() || has_labels || !ends(program, &body.statements) {
             note(enums, &mut refused, &function.result_spelling);
         }

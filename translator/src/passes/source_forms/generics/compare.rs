@@ -52,7 +52,7 @@ impl Merger<'_> {
             format!("{:?}{arguments:?}", instance.generic)
         } else if let Some(mapping) = self.program[id].declaration.mapping.clone() {
             if prints_floats(&mapping) {
-                return self.numbered(mapping);
+                return self.numbered(mapping.to_string());
             }
             let function = self.retyped(id, |this, ty| this.substituted(ty, binding));
             let named =

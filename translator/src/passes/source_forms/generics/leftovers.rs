@@ -81,7 +81,7 @@ pub fn run(program: &mut Program, generics: &Generics) {
         }
     }
     for id in replacements.into_keys().filter(|id| !is_used[id.0]) {
-        program[id].declaration.mapping = Some(String::new());
+        program[id].declaration.mapping = Some(Mapping::default());
     }
 }
 

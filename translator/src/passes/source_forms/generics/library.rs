@@ -4,7 +4,6 @@ use super::typing::{Typing, is_flexible};
 use super::{Bound, Merger, Parameter};
 use crate::ir::query::without_pointer_casts;
 use crate::ir::*;
-use crate::passes::ownership::{EACH_VALUE, POINTER, heap};
 
 /// The methods of `FloatMethods` that mappings call.
 const FLOAT_METHODS: &str = "sqrt exp exp2 exp_m1 ln ln_1p log2 log10 sin cos tan asin acos atan sinh cosh tanh floor \
@@ -24,16 +23,16 @@ const ELEMENT_PLACEHOLDERS: [&str; 7] = ["to", "from", "items", "changed", "Path
 const MOVING_FORMS: [&str; 13] = [
     texts::PROPAGATE,
     texts::OR_EXIT,
-    POINTER,
-    "drop($0)",
+    texts::POINTER,
+    texts::DROP,
     texts::COPY_FROM,
-    heap::SWAP,
+    texts::SWAP,
     texts::OK,
-    "vec![$suffixed0; $len1]",
-    "[$suffixed0; $len1]",
+    texts::REPEATED_VEC,
+    texts::REPEATED_ARRAY,
     texts::EMPTY_VEC,
     texts::FILL_BYTES,
-    EACH_VALUE,
+    texts::EACH_VALUE,
     texts::TYPED,
 ];
 
@@ -165,13 +164,21 @@ impl Typing<'_, '_> {
         let is_vector = |record: RecordId| {
             self.merger.program[record].declaration.mapping.as_deref() == Some(texts::VECTOR)
         };
-        let function = if role.record().is_some_and(is_vector) {
+        let function = if mapping.is(Mark::Foreign) {
+            None
+        } else if role.record().is_some_and(is_vector) {
             self.vector_member(id, arguments, hint)
-        } else if declaration.name.is_empty() && is_moving && !mapping.starts_with("sort_") {
+        } else if declaration.name.is_empty()
+            && is_moving
+            && !matches!(&*mapping, texts::SORT | texts::SORT_BY)
+        {
             self.moving_form(id, &mapping, arguments, hint)?
         } else if prints_floats(&mapping) {
             self.printing(id, arguments)
-        } else if mapping.starts_with("cuda_malloc") && mapping.contains("($out0") {
+        } else if declaration.is_cuda_runtime()
+            && mapping.is(Mark::Allocates)
+            && mapping::takes_as(&mapping, 0, &["out"])
+        {
             self.allocating(id, arguments)
         } else if let Some((bounds, position)) = number_function(&mapping) {
             self.on_numbers(id, arguments, bounds, position)?
@@ -227,7 +234,7 @@ impl Typing<'_, '_> {
         }
         function.result = self.merger.exchanged(&function.result, &concrete, &ty);
         function.declaration.mapping =
-            function.declaration.mapping.map(|it| it.replace("wrapping_abs", "abs"));
+            function.declaration.mapping.map(|it| it.with_text(it.replace("wrapping_abs", "abs")));
         Some(Some(function))
     }
 
@@ -251,8 +258,10 @@ impl Typing<'_, '_> {
         hint: Option<&Type>,
     ) -> Option<Option<Function>> {
         let is_used_as = |kinds: &[&str], at: usize| mapping::takes_as(mapping, at, kinds);
-        let is_count =
-            |at: usize| is_used_as(&["len", "count"], at) || mapping.contains("fill_bytes") && at == 1;
+        let is_count = |at: usize| {
+            is_used_as(&["len", "count"], at)
+                || mapping::split_handling(mapping).0 == texts::FILL_BYTES && at == 1
+        };
         let is_value = |at: usize| is_used_as(&["typed", "suffixed", "type"], at);
         // The length of an array cannot be computed from a parameter.
         if mapping.starts_with('[') && self.merger.is_generic_constant(arguments.last()?, &self.parameters) {
@@ -291,7 +300,7 @@ impl Typing<'_, '_> {
             .filter(|_| matches!(mapping, texts::PROPAGATE | texts::OR_EXIT))
             .map(|it| &it.ty);
         function.result = match (passed_on.or(hint), element.as_ref().zip(concrete.as_ref())) {
-            _ if mapping.contains(".len()") || mapping.contains(".is_empty()") => result,
+            _ if matches!(mapping, texts::LENGTH | texts::IS_EMPTY) => result,
             (Some(ty), _) if self.concrete(ty) == result => ty.clone(),
             (_, Some((element, concrete))) => self.merger.exchanged(&result, concrete, element),
             _ => result,

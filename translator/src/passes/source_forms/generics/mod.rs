@@ -142,7 +142,7 @@ struct Merger<'a> {
     records: HashMap<Instance<RecordId>, RecordId>,
     functions: HashMap<Instance<FunctionId>, FunctionId>,
     /// Library types, by their mapping and arguments.
-    mapped_records: HashMap<(String, Vec<TemplateArgument>), RecordId>,
+    mapped_records: HashMap<(Mapping, Vec<TemplateArgument>), RecordId>,
     /// A number for each callee that fingerprints have named.
     callees: HashMap<String, usize>,
     naming: parameters::Naming,

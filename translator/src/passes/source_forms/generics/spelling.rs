@@ -49,7 +49,8 @@ impl Speller<'_, '_> {
 
     fn constant(&mut self, text: String, ty: &Type, at: Location) -> Expr {
         let globals = &mut self.merger.program.globals;
-        let declaration = Declaration { mapping: Some(text), ..Declaration::synthetic("", Vec::new(), at) };
+        let declaration =
+            Declaration { mapping: Some(text.into()), ..Declaration::synthetic("", Vec::new(), at) };
         let (spelling, storage) = (Spelling::Canonical, Storage::Value);
         globals.push(Global { declaration, ty: ty.clone(), spelling, storage, initializer: None });
         Expr::new(ExprKind::Global(GlobalId(globals.len() - 1)), ty.clone(), at)

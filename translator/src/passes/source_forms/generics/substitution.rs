@@ -36,7 +36,7 @@ impl Merger<'_> {
             let at = Location { file: FileId(0), line: 0, column: 0 };
             let declaration = Declaration::synthetic(&parameter.name, Vec::new(), at);
             let id = self.add_record(Record::opaque(Declaration {
-                mapping: Some(parameter.name.clone()),
+                mapping: Some(parameter.name.as_str().into()),
                 ..declaration
             }));
             self.generics.type_parameters.insert(id, parameter.name.clone());

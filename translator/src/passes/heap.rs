@@ -7,12 +7,6 @@ use crate::ir::query::{as_local, needs_destroy, without_pointer_casts};
 use crate::ir::walk::{EachExpr, EachStmt, Visit};
 use crate::ir::*;
 
-/// Exchanges two variables.
-pub const SWAP: &str = "std::mem::swap($out0, $out1)";
-
-/// The length of a vector.
-pub const LENGTH: &str = "$items0.len() as u64";
-
 /// How a `Vec` does what a method of `std::vector` does. `$items0` is the vector.
 #[derive(Clone, Copy, Debug)]
 pub struct VectorUse {
@@ -38,7 +32,7 @@ pub fn vector_element<'a>(program: &'a Program, ty: &Type) -> Option<&'a Type> {
     let Type::Record(record) = ty else { return None };
     let Declaration { mapping, template_arguments, .. } = &program[*record].declaration;
     match (mapping.as_deref(), &template_arguments[..]) {
-        (Some("Vector<$C0>"), [TemplateArgument::Type(element), ..]) if is_plain(program, element) => {
+        (Some(texts::VECTOR), [TemplateArgument::Type(element), ..]) if is_plain(program, element) => {
             Some(element)
         }
         _ => None,
@@ -57,17 +51,31 @@ pub fn is_vector_data(program: &Program, function: &Function) -> bool {
     matches!(vector_member(program, function), Some("data" | "begin" | "cbegin"))
 }
 
+/// Whether a function gives a pointer to the first element of a vector, or past the last.
+pub fn is_bound(program: &Program, function: &Function) -> bool {
+    is_vector_data(program, function) || matches!(vector_member(program, function), Some("end" | "cend"))
+}
+
+/// The array that the value of a `std::initializer_list` points to.
+pub fn listed(list: &Expr) -> Option<&Expr> {
+    let ExprKind::Aggregate(parts) = &list.kind else { return None };
+    match &without_pointer_casts(parts.first()?).kind {
+        ExprKind::Decay(array) => Some(array),
+        _ => None,
+    }
+}
+
 /// A call of a method of such a vector that a `Vec` has too, with its arguments.
 pub fn vector_use<'a>(program: &Program, expr: &'a Expr) -> Option<(VectorUse, &'a [Expr])> {
     let ExprKind::Call(callee, arguments) = &expr.kind else { return None };
     let (template, grows) = match (vector_member(program, &program[*callee])?, arguments.len()) {
-        ("size", 1) => (LENGTH, false),
-        ("empty", 1) => ("$items0.is_empty()", false),
-        ("push_back", 2) => ("$changed0.push($typed1)", true),
+        ("size", 1) => (texts::LENGTH, false),
+        ("empty", 1) => (texts::IS_EMPTY, false),
+        ("push_back", 2) => (texts::PUSH, true),
         ("pop_back", 1) => ("$changed0.pop()", true),
         ("clear", 1) => ("$changed0.clear()", true),
-        ("reserve", 2) => ("$changed0.reserve($len1)", true),
-        ("resize", 2 | 3) => ("$changed0.resize($len1, $typed2)", true),
+        ("reserve", 2) => (texts::RESERVE, true),
+        ("resize", 2 | 3) => (texts::RESIZE, true),
         _ => return None,
     };
     Some((VectorUse { template, grows }, arguments))
@@ -91,6 +99,7 @@ pub fn allocate(program: &mut Program, forms: &mut Forms, name: &str, factors: V
     if let ExprKind::Call(callee, _) = call.kind {
         program[callee].declaration.name = name.into();
     }
+    forms::mark(program, &call, Mark::Allocates);
     call
 }
 
@@ -125,7 +134,7 @@ pub fn contents<'a>(program: &'a Program, value: &'a Expr) -> Option<Contents<'a
     let is_number = |count: &Expr| matches!(count.ty, Type::Int(_));
     Some(match (role, declaration.mapping.as_deref(), &arguments[..]) {
         (Role::Constructor(_), None, [list]) if is_vectors => {
-            let ExprKind::Temporary(array) = &super::vector_members::listed(list)?.kind else { return None };
+            let ExprKind::Temporary(array) = &listed(list)?.kind else { return None };
             let (ExprKind::Aggregate(elements), Type::Array(_, length)) = (&array.kind, &array.ty) else {
                 return None;
             };
@@ -134,9 +143,7 @@ pub fn contents<'a>(program: &'a Program, value: &'a Expr) -> Option<Contents<'a
         (Role::Constructor(_), None, _) => return None,
         (_, None, _) => Contents::Returned(*callee, arguments),
         _ if !is_vectors => return None,
-        (_, Some(template), [other]) if template.contains("take") || template.contains("disown") => {
-            Contents::Taken(other)
-        }
+        (_, _, [other]) if declaration.is(Mark::Takes) => Contents::Taken(other),
         (Role::Constructor(_), _, []) => Contents::Empty,
         (Role::Constructor(_), _, [count]) if is_number(count) => Contents::Filled(count, None),
         (Role::Constructor(_), _, [count, filler]) if is_number(count) => {
@@ -188,7 +195,7 @@ pub fn swapped<'a>(program: &'a Program, expr: &'a Expr) -> Option<[&'a Expr; 2]
         if let ExprKind::AddressOf(place) = &pointer.kind { Some(&**place) } else { None }
     };
     match mapped_call(program, expr)? {
-        (SWAP, [first, second]) => Some([place(first)?, place(second)?]),
+        (texts::SWAP, [first, second]) => Some([place(first)?, place(second)?]),
         _ => None,
     }
 }
@@ -260,4 +267,16 @@ pub fn remove_throwing(program: &Program, function: &Function, variables: &mut B
         _ => {}
     })
     .list(&body.statements);
+}
+
+/// The array that a statement, or a loop's one statement, stores an element of; that element; and its value.
+pub fn stored_element(stmt: &Stmt) -> Option<(LocalId, &Expr, &Expr)> {
+    match &stmt.kind {
+        StmtKind::Loop(repeat) if let [only] = &repeat.body.statements[..] => stored_element(only),
+        StmtKind::Expr(Expr { kind: ExprKind::Assign(place, value), .. }) => match &query::root(place).kind {
+            ExprKind::Index(array, _) | ExprKind::Deref(array) => Some((as_local(array)?, place, value)),
+            _ => None,
+        },
+        _ => None,
+    }
 }

@@ -2,20 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::copies::{TRANSFER, TRANSFER_ASYNC, owner_of};
-use super::drops::DROP;
-use super::heap::{self, Contents};
-use super::sizes::{self, Amount, Sizes};
-use super::standard_forms::{COPY, FILL, SORT};
 use crate::ir::constant;
+use crate::ir::forms::owner_of;
 use crate::ir::forms::{Forms, library_call, mapped_call};
 use crate::ir::query::*;
 use crate::ir::walk::*;
 use crate::ir::*;
+use crate::passes::heap::{self, Contents};
 use crate::passes::placement::{Demand, Holding, Placement, element_type};
-
-/// How a `vec!` or an array of equal elements ends.
-pub const REPEATED: &str = "$suffixed0; $len1]";
+use crate::passes::sizes::{self, Amount, Sizes};
 
 /// Clippy wants an array for a `vec!` of a constant size up to this.
 const LARGEST_SMALL_VECTOR: i128 = 200;
@@ -90,6 +85,12 @@ impl Vectors<'_> {
         self.forms.call(self.program, template, arguments, ty.clone(), self.at)
     }
 
+    fn allocation(&mut self, template: &str, arguments: Vec<Expr>, ty: &Type) -> Expr {
+        let call = self.form(template, arguments, ty);
+        forms::mark(self.program, &call, Mark::Allocates);
+        call
+    }
+
     fn note_length(&mut self, local: LocalId, count: &Expr) {
         let amount =
             self.sizes.amount(self.program, count, self.at).filter(|_| !self.resized.contains(&local));
@@ -111,9 +112,12 @@ impl Vectors<'_> {
                 let rest: String =
                     (1..elements.len()).map(|position| format!(", $typed{position}")).collect();
                 let elements = elements.to_vec();
-                let opening =
-                    self.brackets(local, &Expr::int(elements.len() as i128, Type::I32, self.at), &element);
-                return self.form(&format!("{opening}$suffixed0{rest}]"), elements, &ty);
+                let is_array =
+                    self.is_array(local, &Expr::int(elements.len() as i128, Type::I32, self.at), &element);
+                return match is_array {
+                    true => self.form(&format!("[$suffixed0{rest}]"), elements, &ty),
+                    false => self.allocation(&format!("vec![$suffixed0{rest}]"), elements, &ty),
+                };
             }
             Some(Contents::Copied(other)) => {
                 let is_slice = self.placement.vector(self.id, other).is_some_and(|it| !self.is_owned(it));
@@ -130,34 +134,33 @@ impl Vectors<'_> {
             Some(Contents::Empty) => return self.form(texts::EMPTY_VEC, vec![zero], &ty),
             Some(Contents::Returned(..)) | None => return value.clone(),
         };
-        let opening = self.brackets(local, &count, &element);
-        self.form(&format!("{opening}{REPEATED}"), vec![filler, count], &ty)
+        match self.is_array(local, &count, &element) {
+            true => self.form(texts::REPEATED_ARRAY, vec![filler, count], &ty),
+            false => self.allocation(texts::REPEATED_VEC, vec![filler, count], &ty),
+        }
     }
 
-    /// How the first contents of a variable open: as a `vec!`, or as an array if they are few and stay.
-    fn brackets(&mut self, local: Option<LocalId>, count: &Expr, element: &Type) -> &'static str {
-        let Some(local) = local.filter(|local| !self.resized.contains(local)) else { return "vec![" };
+    /// Whether the first contents of a variable are so few, and stay, that they are an array rather than a `vec!`.
+    fn is_array(&mut self, local: Option<LocalId>, count: &Expr, element: &Type) -> bool {
+        let Some(local) = local.filter(|local| !self.resized.contains(local)) else { return false };
         self.note_length(local, count);
         let bytes = constant::integer(self.program, count)
             .map(|count| count * i128::from(size_of(self.program, element)));
-        let is_small = bytes.is_some_and(|bytes| bytes <= LARGEST_SMALL_VECTOR)
-            && constant::is_const(self.program, count);
-        if is_small { "[" } else { "vec![" }
+        bytes.is_some_and(|bytes| bytes <= LARGEST_SMALL_VECTOR) && constant::is_const(self.program, count)
     }
 
     /// Whether a pointer names elements outside cell memory, and whether `count` of them are all.
     fn is_whole_slice(&self, callee: FunctionId, pointer: &Expr, count: &Expr) -> Option<bool> {
         let elements = self.placement.elements(self.program, self.id, callee, pointer)?;
         let is_own_size = heap::vector_use(self.program, count).is_some_and(|(usage, this)| {
-            usage.template == heap::LENGTH && self.placement.vector(self.id, &this[0]) == Some(elements.owner)
+            usage.template == texts::LENGTH
+                && self.placement.vector(self.id, &this[0]) == Some(elements.owner)
         });
         if is_own_size && elements.offset.is_none() {
             return Some(true);
         }
         let length = match elements.place.map(|place| &place.ty) {
-            Some(Type::Array(element, length))
-                if Some(&**element) == super::standard_forms::element_of(pointer) =>
-            {
+            Some(Type::Array(element, length)) if Some(&**element) == element_of(pointer) => {
                 Some(Amount::of(*length))
             }
             Some(_) => return None,
@@ -176,23 +179,25 @@ impl Vectors<'_> {
         let Type::Record(record) = owner.ty else { return None };
         let is_whole =
             *self.lengths.get(&as_local(owner)?)? == self.sizes.amount(self.program, count, self.at)?;
-        let is_device = self.program[record].declaration.mapping.as_ref()?.starts_with("Buffer");
+        let is_device = self.program[record].declaration.mapping.as_deref()? == texts::BUFFER;
         is_whole.then(|| (owner.clone(), is_device))
     }
 
     /// The method that does what a copy or a fill of elements does.
     fn method(&mut self, expr: &Expr) -> Option<Expr> {
         let ExprKind::Call(callee, _) = expr.kind else { return None };
-        if let (SORT, [integers, count]) = mapped_call(self.program, expr)? {
+        if let (texts::SORT, [integers, count]) = mapped_call(self.program, expr)? {
             let is_whole = self.is_whole_slice(callee, integers, count)?;
             let (template, used) = if is_whole { ("$changed0", 1) } else { ("$changed0[..$len1]", 2) };
             let arguments = [integers.clone(), count.clone()][..used].to_vec();
             return Some(self.form(&format!("{template}.sort_unstable()"), arguments, &Type::Void));
         }
         let (template, [target, source, count]) = mapped_call(self.program, expr)? else { return None };
-        let form =
-            [TRANSFER, TRANSFER_ASYNC, COPY, FILL].into_iter().find(|form| template.starts_with(form))?;
-        let (ending, mut arguments) = (&template[form.len()..], vec![target.clone(), source.clone()]);
+        let (form, ending) = mapping::split_handling(template);
+        let form = [texts::TRANSFER, texts::TRANSFER_ASYNC, texts::COPY, texts::FILL]
+            .into_iter()
+            .find(|it| *it == form)?;
+        let mut arguments = vec![target.clone(), source.clone()];
         let mut slice = |pointer: &Expr, name: &str| {
             let is_whole = self.is_whole_slice(callee, pointer, count)?;
             arguments.extend((!is_whole).then(|| count.clone()));
@@ -204,15 +209,16 @@ impl Vectors<'_> {
         });
         let memories = [target, source].map(|side| self.whole_memory(side, count));
         let template = match (form, &memories) {
-            (FILL, _) => format!("{}.fill($typed1)", slice(target, "$changed0")?),
-            (COPY, _) if is_simple => {
+            (texts::FILL, _) => format!("{}.fill($typed1)", slice(target, "$changed0")?),
+            (texts::COPY, _) if is_simple => {
                 format!("{}.copy_from_slice(&{})", slice(target, "$changed0")?, slice(source, "$items1")?)
             }
-            (TRANSFER, [Some((_, true)), Some((_, true))]) | (TRANSFER_ASYNC, [Some(_), Some(_)]) => {
-                texts::COPY_FROM.into()
+            (texts::TRANSFER, [Some((_, true)), Some((_, true))])
+            | (texts::TRANSFER_ASYNC, [Some(_), Some(_)]) => texts::COPY_FROM.into(),
+            (texts::TRANSFER, [Some(_), None]) => format!("$0.upload(&{})", slice(source, "$items1")?),
+            (texts::TRANSFER, [None, Some(_)]) => {
+                format!("$1.download(&mut {})", slice(target, "$changed0")?)
             }
-            (TRANSFER, [Some(_), None]) => format!("$0.upload(&{})", slice(source, "$items1")?),
-            (TRANSFER, [None, Some(_)]) => format!("$1.download(&mut {})", slice(target, "$changed0")?),
             _ => return None,
         } + ending;
         for (argument, memory) in arguments.iter_mut().zip(memories) {
@@ -232,7 +238,7 @@ impl Vectors<'_> {
             &element.pointee,
         )?;
         (self.program[self.id].space == Space::Host)
-            .then(|| self.form("$Path::malloc($count0)", vec![count], &expr.ty))
+            .then(|| self.allocation("$Path::malloc($count0)", vec![count], &expr.ty))
     }
 }
 
@@ -310,7 +316,7 @@ impl VisitMut for Vectors<'_> {
             }
             StmtKind::Let(local, Some(value))
                 if let Some((template, [count])) = mapped_call(self.program, value)
-                    && template.starts_with(texts::NEW_MEMORY) =>
+                    && mapping::split_handling(template).0 == texts::NEW_MEMORY =>
             {
                 let count = count.clone();
                 self.note_length(*local, &count);
@@ -338,14 +344,14 @@ impl VisitMut for Vectors<'_> {
         } else if let Some(owner) =
             heap::freed(self.program, expr).filter(|it| self.owned(it).is_some()).cloned()
         {
-            *expr = self.form(DROP, vec![owner], &Type::Void);
+            *expr = self.form(texts::DROP, vec![owner], &Type::Void);
         } else if let Some((_, result)) = heap::null_test(expr).filter(|(it, _)| self.owned(it).is_some()) {
             expr.kind = ExprKind::Int(result.into(), Radix::Decimal);
         } else if let Some((usage, arguments)) = heap::vector_use(self.program, expr)
             && let Some(vector) = self.placement.vector(self.id, &arguments[0])
         {
             let mut arguments = arguments.to_vec();
-            if usage.template.contains("resize") && arguments.len() == 2 {
+            if usage.template == texts::RESIZE && arguments.len() == 2 {
                 let element = element_type(self.program, &self.program[self.id][vector].ty).clone();
                 arguments.push(Expr::new(ExprKind::Zero, element, expr.at));
             }

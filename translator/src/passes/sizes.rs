@@ -1,6 +1,6 @@
 //! Sizes in bytes as numbers of elements, and which sizes are sure to be equal.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::ir::constant;
 use crate::ir::forms::Forms;
@@ -40,7 +40,7 @@ impl Sizes {
     /// Analyses a function's body.
     pub fn of(program: &Program, function: &Function, body: &Block) -> Sizes {
         let (mut definitions, mut changes_until) = (HashMap::new(), HashMap::new());
-        let has_labels = any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_)));
+        let has_labels = query::has_label(body);
         let mut latest = function.declaration.at;
         for outermost in &body.statements {
             EachStmt(|stmt| {
@@ -65,9 +65,12 @@ impl Sizes {
         Sizes { definitions, changes_until, lengths }
     }
 
-    /// The variables that a size may stand in, and that may be left over when it is replaced.
-    pub fn variables(&self) -> impl Iterator<Item = LocalId> {
-        self.definitions.keys().copied()
+    /// The variables that a body reads, that a size may stand in, and that may be left over when it is replaced.
+    pub fn variables_in(&self, body: &Block) -> HashSet<LocalId> {
+        let mut read = HashSet::new();
+        EachExpr(|expr| read.extend(as_local(expr).filter(|it| self.definitions.contains_key(it))))
+            .list(&body.statements);
+        read
     }
 
     /// Whether an expression has one value from a statement on.

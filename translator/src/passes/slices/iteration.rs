@@ -1,18 +1,11 @@
 //! Turns the counted loop that a range `for` became into a loop over a `Vec`, a slice or an array.
 
-use super::range_loops::COUNTER;
 use crate::ir::forms::Forms;
 use crate::ir::query::*;
 use crate::ir::walk::*;
 use crate::ir::*;
+use crate::passes::ownership::COUNTER;
 use crate::passes::placement::{Holding, Placement};
-
-/// What the one declaration of such a loop is given: references to the elements, in turn.
-pub const EACH: &str = "/* each */ $from0";
-/// The same, to change them.
-pub const EACH_MUT: &str = "/* each */ $to0";
-/// The values of an array, in turn.
-pub const EACH_VALUE: &str = "/* each */ $0";
 
 /// An element larger than this is not copied for each turn.
 const LARGEST_COPIED: u64 = 16;
@@ -105,8 +98,14 @@ fn iterate(
         copy.filter(|&copy| placement.holding(id, copy) == Holding::Plain && !placement.is_written(id, copy));
     let takes_array = literal.is_some();
     let turns = match literal {
-        Some(values) => forms.call(program, EACH_VALUE, vec![values], ty.clone(), at),
-        None => forms.call(program, if is_changed { EACH_MUT } else { EACH }, vec![first], ty.clone(), at),
+        Some(values) => forms.call(program, texts::EACH_VALUE, vec![values], ty.clone(), at),
+        None => forms.call(
+            program,
+            if is_changed { texts::EACH_MUT } else { texts::EACH },
+            vec![first],
+            ty.clone(),
+            at,
+        ),
     };
     if copy.is_some() {
         repeat.body.statements.remove(0);

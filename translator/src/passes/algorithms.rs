@@ -3,11 +3,12 @@
 //! `max_element(first, last)` becomes `first + max_element(first, last - first)`. Each array is then passed once,
 //! and no pointer into it comes back, so `offsets` can turn the iterators on both sides into indexes.
 
-use super::vector_members;
+use super::effects::may_act_but;
+use super::heap;
+use super::tidy;
 use crate::ir::query::{add_local, needs_destroy};
 use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::tidy;
 
 const ITEMS: &str = "items";
 
@@ -88,18 +89,12 @@ fn is_standard(program: &Program, function: &Function) -> bool {
 }
 
 fn can_repeat(program: &Program, iterator: &Expr) -> bool {
-    !any_expr(iterator, |part| match part.kind {
-        ExprKind::Call(callee, _) => {
-            let function = &program[callee];
-            !vector_members::is_bound(program, function)
-                && super::heap::vector_member(program, function) != Some("size")
-        }
-        ExprKind::Assign(..) | ExprKind::Update(_) | ExprKind::CallPointer(..) | ExprKind::Sequence(..) => {
-            true
-        }
-        ExprKind::Temporary(_) | ExprKind::Throw(_) => true,
-        _ => part.is_volatile,
-    })
+    let only_asks = |callee: FunctionId| {
+        heap::is_bound(program, &program[callee])
+            || heap::vector_member(program, &program[callee]) == Some("size")
+    };
+    !may_act_but(iterator, only_asks)
+        && !any_expr(iterator, |part| part.is_volatile || matches!(part.kind, ExprKind::Temporary(_)))
 }
 
 fn distance(first: Expr, last: Expr) -> Expr {

@@ -7,21 +7,24 @@ use crate::ir::query::as_local;
 use crate::ir::walk::*;
 use crate::ir::*;
 
-/// Gives an owner's memory back.
-pub const DROP: &str = "drop($0)";
-
 pub fn keep_early_ones(program: &Program, body: &mut Block) {
     let dropped = |stmt: &Stmt| match &stmt.kind {
-        StmtKind::Expr(expr) if let Some((DROP, [owner])) = mapped_call(program, expr) => {
+        StmtKind::Expr(expr) if let Some((texts::DROP, [owner])) = mapped_call(program, expr) => {
             Some(as_local(owner))
         }
         _ => None,
     };
-    let can_allocate = |expr: &Expr| match (&expr.kind, mapped_call(program, expr)) {
-        (_, Some((template, _))) => {
-            ["new(", "vec![", "alloc", "mem_get_info"].iter().any(|it| template.contains(it))
+    let can_allocate = |expr: &Expr| match expr.kind {
+        ExprKind::Call(callee, _) => {
+            let Function { declaration, role, result, .. } = &program[callee];
+            let makes_container =
+                matches!(role, Role::Constructor(_)) && query::needs_destroy(program, result);
+            declaration
+                .mapping
+                .as_ref()
+                .is_none_or(|it| makes_container || it.is(Mark::Allocates) || it.is(Mark::Foreign))
         }
-        (kind, None) => matches!(kind, ExprKind::Call(..) | ExprKind::CallPointer(..)),
+        _ => matches!(expr.kind, ExprKind::CallPointer(..)),
     };
     RewriteLists(|list| {
         if !list.iter().any(|stmt| dropped(stmt).is_some()) {

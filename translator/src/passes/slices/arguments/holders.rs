@@ -6,7 +6,8 @@ use crate::ir::query::{as_local, ends, without_pointer_casts};
 use crate::ir::walk::*;
 use crate::ir::*;
 use crate::passes::placement::{Holding, Placement};
-use crate::passes::shape::{has_free_signature, reads_text};
+use crate::passes::shape::reads_text;
+use crate::passes::signatures::has_free_signature;
 
 /// A variable of a function.
 pub type Slot = (FunctionId, LocalId);
@@ -17,7 +18,7 @@ pub fn find(program: &Program, placement: &Placement, argc: LocalId, argv: Slot)
         Survey { program, function: argv.0, argv, given: 0, flows: Vec::new(), fixed: HashSet::new() };
     for (id, function) in (0..).map(FunctionId).zip(&program.functions) {
         let Some(body) = &function.body else { continue };
-        let has_labels = any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Label(_)));
+        let has_labels = query::has_label(body);
         (survey.function, survey.given) = (id, 0);
         for stmt in &body.statements {
             survey.stmt(stmt);

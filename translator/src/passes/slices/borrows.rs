@@ -2,11 +2,11 @@
 //!
 //! Rust takes the `&mut` for `v[v[0]] = x` before it looks at the index.
 
-use super::heap::LENGTH;
 use crate::ir::forms::mapped_call;
 use crate::ir::query::*;
 use crate::ir::walk::*;
 use crate::ir::*;
+use crate::passes::effects::{may_act, may_act_but};
 use crate::passes::placement::{Demand, Holding, Placement, is_field_path};
 
 pub fn run(program: &mut Program, placement: &mut Placement, id: FunctionId, body: &mut Block) {
@@ -84,16 +84,13 @@ impl Borrows<'_> {
         }
         for argument in arguments.iter_mut().filter(|it| matches!(it.ty, Type::Int(_))) {
             let is_length = |part: &Expr| {
-                matches!(mapped_call(self.program, part), Some((LENGTH, [vector]))
+                matches!(mapped_call(self.program, part), Some((texts::LENGTH, [vector]))
                     if self.placement.vector(self.id, vector).is_some_and(|it| changed.contains(&it)))
             };
-            let acts = |part: &Expr| match part.kind {
-                ExprKind::Call(..) => !is_length(part),
-                ref kind => {
-                    matches!(kind, ExprKind::Assign(..) | ExprKind::Update(_) | ExprKind::CallPointer(..))
-                }
+            let gives_length = |callee: FunctionId| {
+                self.program[callee].declaration.mapping.as_deref() == Some(texts::LENGTH)
             };
-            if any_expr(argument, is_length) && !any_expr(argument, acts) {
+            if any_expr(argument, is_length) && !may_act_but(argument, gives_length) {
                 counts.push(self.bind("count", argument));
             }
         }
@@ -114,9 +111,7 @@ impl Borrows<'_> {
 
     fn compute_indexes(&mut self, expr: &mut Expr, mut changed: Vec<LocalId>) -> Vec<Stmt> {
         // These borrow their receiver only after the arguments.
-        let is_late = |template: &str| {
-            [".push(", ".resize(", ".reserve("].iter().any(|method| template.contains(method))
-        };
+        let is_late = |template| matches!(template, texts::PUSH | texts::RESIZE | texts::RESERVE);
         let borrows_first = mapped_call(self.program, expr)
             .is_some_and(|(it, _)| mapping::has(it, &["changed"]) && !is_late(it));
         changed.retain(|&it| {
@@ -142,10 +137,7 @@ impl Borrows<'_> {
         };
         operands.retain(reads);
         // C++ computes the value before the place, which shows if the value has effects.
-        let acts = |part: &Expr| {
-            matches!(part.kind, ExprKind::Call(..) | ExprKind::CallPointer(..) | ExprKind::Sequence(..))
-        };
-        let value = value.filter(|value| !operands.is_empty() && any_expr(value, acts));
+        let value = value.filter(|value| !operands.is_empty() && may_act(value));
         let named = value
             .into_iter()
             .map(|it| ("value", it))
