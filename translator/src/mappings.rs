@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use proc_macro2::{TokenStream, TokenTree};
+
 use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
-use crate::ir::Program;
+use crate::ir::{Program, letters};
 
 /// The parser of Rust recurses, and has no limit of its own.
 const MAX_EXPRESSION_BYTES: usize = 1000;
@@ -21,16 +23,18 @@ pub struct Mappings {
 impl Mappings {
     /// Refuses values that could not stand in Rust.
     pub(crate) fn check(&self) -> Result<(), Vec<Diagnostic>> {
-        // A port's names keep only their ASCII letters, so any other name would not be the one that was asked for.
-        let is_usable = |name: &str| name.is_ascii() && syn::parse_str::<syn::Ident>(name).is_ok();
+        // A port's names keep only some letters, so any other name would not be the one that was asked for.
+        let is_usable = |name: &str| letters(name) == name && syn::parse_str::<syn::Ident>(name).is_ok();
         let names = self.names.iter().filter(|(_, name)| !is_usable(name));
         let names = names.map(|(key, name)| {
-            Diagnostic::general(format!("[names] {key}: `{name}` is not an identifier in ASCII"))
+            Diagnostic::general(format!(
+                "[names] {key}: `{name}` is not an identifier of plain letters and digits"
+            ))
         });
         let api = self.api.iter().filter_map(|(key, text)| match text.len() {
-            ..=MAX_EXPRESSION_BYTES => syn::parse_str::<syn::Expr>(&text.replace('$', "_"))
-                .is_err()
-                .then(|| Diagnostic::general(format!("[api] {key}: `{text}` is not a Rust expression"))),
+            ..=MAX_EXPRESSION_BYTES => {
+                fault(text).map(|fault| Diagnostic::general(format!("[api] {key}: `{text}` {fault}")))
+            }
             _ => Some(
                 Diagnostic::general(format!(
                     "[api] `{key}` passes the limit of {MAX_EXPRESSION_BYTES} bytes; call a function"
@@ -69,4 +73,21 @@ impl Mappings {
             Diagnostic::general(format!("the mapping of `{key}` is unused: the port has no such name"))
         })
     }
+}
+
+/// What is wrong with the text of an API mapping.
+fn fault(text: &str) -> Option<&'static str> {
+    fn hides_syntax(tokens: TokenStream) -> bool {
+        tokens.into_iter().any(|token| match token {
+            TokenTree::Group(group) => hides_syntax(group.stream()),
+            TokenTree::Literal(literal) => ["$", ")?"].iter().any(|it| literal.to_string().contains(it)),
+            _ => false,
+        })
+    }
+    if syn::parse_str::<syn::Expr>(&text.replace('$', "_")).is_err() {
+        return Some("is not a Rust expression");
+    }
+    text.parse()
+        .is_ok_and(hides_syntax)
+        .then_some(r"has `$` or `)?` in a literal; write `\x24` or `)\x3f` there")
 }

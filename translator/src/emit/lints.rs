@@ -37,6 +37,23 @@ pub fn attribute_of_value(value: Option<&Expr>) -> Option<TokenStream> {
     lints.attribute()
 }
 
+/// The attribute of a crate whose names have letters of other scripts, which rustc takes for a disguise.
+pub fn attribute_of_crate(program: &Program) -> Option<TokenStream> {
+    let fields = program.records.iter().flat_map(|it| &it.fields).map(|it| &it.declaration);
+    let items = fields
+        .chain(program.records.iter().map(|it| &it.declaration))
+        .chain(program.aliases.iter().map(|it| &it.declaration))
+        .chain(program.globals.iter().map(|it| &it.declaration))
+        .chain(program.functions.iter().map(|it| &it.declaration));
+    let locals = program.functions.iter().flat_map(|it| &it.locals).map(|it| &it.name);
+    let is_foreign = |name: &String| !name.is_ascii() && letters(name).contains(|c| c > 'ÿ');
+    items
+        .map(|it| &it.name)
+        .chain(locals)
+        .any(is_foreign)
+        .then(|| quote!(#![allow(confusable_idents, mixed_script_confusables, uncommon_codepoints)]))
+}
+
 /// The attribute of a struct.
 pub fn attribute_of_record(record: &Record) -> Option<TokenStream> {
     let mut lints = Lints::default();

@@ -18,10 +18,12 @@ mod impls;
 mod item;
 mod joins;
 mod kernel_pointer;
+mod launch;
 mod lints;
 mod literal;
 mod local_names;
 mod loops;
+mod mapped;
 mod names;
 mod operators;
 mod origins;
@@ -31,6 +33,7 @@ mod ranges;
 mod record;
 mod rustfmt;
 mod statement;
+mod switch;
 mod template;
 mod types;
 mod value;
@@ -199,6 +202,7 @@ impl Module<'_> {
                 use cuport_clib::prelude::*;
             )
         });
-        quote!(#heading #(#modules)* #gap #prelude #gap #(#imports)* #gap #items #entry)
+        let allow = is_root.then(|| crate::emit::lints::attribute_of_crate(self.program));
+        quote!(#allow #heading #(#modules)* #gap #prelude #gap #(#imports)* #gap #items #entry)
     }
 }

@@ -2,15 +2,17 @@
 
 mod homonyms;
 mod namesakes;
+mod words;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
-use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 
 use homonyms::Homonyms;
 pub use namesakes::type_word;
 use namesakes::{Wish, distinguish, template_words};
-use proc_macro2::{TokenStream, TokenTree};
+use words::styled;
+pub use words::{Scope, is_reserved, printed_names, snake, uses_prelude};
 
 use super::function_names::function_stems;
 use super::template::free_names;
@@ -18,18 +20,6 @@ use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
 use crate::passes::Analysis;
 use crate::passes::source_forms::Item;
-
-/// Names that Rust, or the code that this printer writes, gives a meaning of their own.
-const RESERVED: &str = "as async await break const continue crate dyn else enum extern false fn for gen if impl in let loop \
-    match mod move mut pub ref return self Self static struct super trait true try type unsafe use where while abstract become \
-    box do final macro override priv typeof unsized virtual yield union std core cuport cuport_clib \
-    bool char str i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 Ok Err Some None Clone Copy Send Sync Drop Default PartialEq Vec Box String";
-
-/// Names of the prelude that the printer itself writes.
-const PRINTED: &str = "main text zeroed sizeof shared dynamic_shared launch launch_with \
-    kernel_address kernel_at read_volatile write_volatile \
-    throw rethrow try_block char_array atexit use_per_thread_default_stream use_fast_math \
-    Ptr PtrMut FnPtr Void Local Scoped Shared Global Constant DeviceGlobal ManagedGlobal VariableArray Object Number Storable Device DevicePartialEq";
 
 /// Methods that every record has through a trait.
 const TRAIT_METHODS: &str = "default clone clone_from into try_into borrow borrow_mut to_owned type_id";
@@ -68,72 +58,6 @@ pub struct Names {
     pub aliases: Vec<Option<Name>>,
     pub globals: Vec<Name>,
     pub functions: Vec<Name>,
-}
-
-/// Hands out names that nothing else in one scope has.
-#[derive(Clone, Debug, Default)]
-pub struct Scope {
-    taken: HashSet<String>,
-    next_number: HashMap<String, usize>,
-}
-
-impl Scope {
-    pub fn reserve(&mut self, name: impl Into<String>) {
-        self.taken.insert(name.into());
-    }
-
-    /// The name itself, or one like it.
-    pub fn claim(&mut self, name: &str) -> String {
-        let joint =
-            if name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) { "" } else { "_" };
-        let mut candidate = if is_reserved(name) { format!("{name}_") } else { name.to_owned() };
-        while !self.taken.insert(candidate.clone()) {
-            let number = self.next_number.entry(name.to_owned()).or_insert(1);
-            *number += 1;
-            candidate = format!("{name}{joint}{number}");
-        }
-        candidate
-    }
-}
-
-pub fn is_reserved(name: &str) -> bool {
-    RESERVED.split(' ').any(|word| word == name)
-}
-
-pub fn printed_names() -> impl Iterator<Item = &'static str> {
-    PRINTED.split(' ')
-}
-
-/// Whether a module may need the prelude: only one of plain constants, aliases and enums does not.
-pub fn uses_prelude(items: TokenStream, own_types: &HashSet<&str>) -> bool {
-    let tokens: Vec<TokenTree> = items.into_iter().collect();
-    let is_enum = |at: usize| matches!(&tokens[at], TokenTree::Ident(word) if word == "enum");
-    tokens.iter().enumerate().any(|(at, token)| match token {
-        TokenTree::Group(_) if at.checked_sub(2).is_some_and(is_enum) => false,
-        TokenTree::Group(group) => uses_prelude(group.stream(), own_types),
-        TokenTree::Ident(word) => {
-            let word = word.to_string();
-            let is_type = word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
-            is_type && !own_types.contains(&*word)
-                || ["host", "device", "kernel"].contains(&word.as_str())
-                || crate::passes::shape::is_from_prelude(&word)
-                || printed_names().any(|name| name == word)
-        }
-        _ => false,
-    })
-}
-
-fn styled(name: &str, fallback: &str, style: impl Fn(&str) -> String) -> String {
-    let name = style(&name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
-    if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        name
-    } else {
-        style(&format!("{fallback}_{name}"))
-    }
-}
-
-pub fn snake(name: &str, fallback: &str) -> String {
-    styled(name, fallback, str::to_snake_case)
 }
 
 impl Names {
@@ -341,7 +265,11 @@ fn assign_modules(program: &Program) -> (Vec<ModuleName>, Vec<usize>) {
     let used: BTreeSet<FileId> = items.filter(is_printed).map(|declaration| declaration.at.file).collect();
     let stem = |file: FileId| match &program[file] {
         SourceFile { is_library: true, .. } => "std_support".to_owned(),
-        SourceFile { path, .. } => snake(&path.file_stem().unwrap_or_default().to_string_lossy(), "file"),
+        // rustc wants the files of modules to have names in ASCII.
+        SourceFile { path, .. } => snake(
+            &path.file_stem().unwrap_or_default().to_string_lossy().replace(|c: char| !c.is_ascii(), "_"),
+            "file",
+        ),
     };
     let root = program.main.map(|main| stem(program[main].declaration.at.file)).unwrap_or_default();
     let mut stems: Vec<String> = used.iter().map(|&file| stem(file)).filter(|stem| *stem != root).collect();

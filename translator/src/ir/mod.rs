@@ -8,6 +8,7 @@ mod code;
 pub mod constant;
 pub mod forms;
 mod items;
+mod letters;
 pub mod mapping;
 mod marks;
 mod origins;
@@ -18,6 +19,7 @@ pub mod walk;
 
 pub use code::*;
 pub use items::*;
+pub use letters::letters;
 pub use marks::*;
 pub use origins::*;
 pub use types::*;

@@ -72,7 +72,8 @@ fn a_wrong_setting_is_located() {
         ("keep-kernels = 3", "a list of kernels' names"),
         ("[api]\nf = '1; }'", "p/cuport.toml:2:6: error: [api] f"),
         ("[names]\nf = 'two words'", "is not an identifier"),
-        ("[names]\nf = 'größe'", "is not an identifier in ASCII"),
+        ("[names]\nf = 'a℘'", "is not an identifier of plain letters"),
+        ("[api]\nf = 'print!(\"$0\")'", "in a literal"),
         ("flags = ['-m32']", "p/cuport.toml: error: unknown compiler flag"),
     ];
     for (text, message) in cases {

@@ -137,7 +137,7 @@ fn candidates(program: &Program) -> Enums {
         let value = |member: &GlobalId| constant::integer(program, program[*member].initializer.as_ref()?);
         let values: HashSet<i32> = members.iter().filter_map(|it| value(it)?.try_into().ok()).collect();
         let names = variant_names(members.iter().map(|&member| &*program[member].declaration.name));
-        let is_usable = |name: &&String| name.starts_with(char::is_alphabetic) && *name != "Self";
+        let is_usable = |name: &&String| name.starts_with(char::is_uppercase) && *name != "Self";
         let Declaration { at, mapping, .. } = &program[id].declaration;
         if values.len() == members.len()
             && names.iter().filter(is_usable).collect::<HashSet<_>>().len() == members.len()
@@ -154,7 +154,7 @@ fn candidates(program: &Program) -> Enums {
 /// Upper camel case, without the words that all start with: C needs a prefix where Rust has a path.
 fn variant_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let words_of = |name: &str| {
-        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_snake_case();
+        let name = letters(name).to_snake_case();
         name.split('_').map(String::from).collect()
     };
     let names: Vec<Vec<String>> = names.map(words_of).collect();
