@@ -16,7 +16,7 @@ use crate::ir::forms::mapped_call;
 use crate::ir::query::is_place;
 use crate::ir::walk::any_expr;
 use crate::ir::*;
-use crate::passes::placement::Holding;
+use crate::passes::placement::{Holding, element_type};
 use crate::passes::shape::FORMAT;
 pub use declarations::Declarations;
 
@@ -215,6 +215,10 @@ impl Body<'_> {
             (_, Holding::Memory) if value.is_none_or(|value| matches!(value.kind, ExprKind::Zero)) => {
                 let ty = ty();
                 quote!(let #name = Local::<#ty>::zeroed();)
+            }
+            (_, Holding::Owned) if self.declarations.late_vectors.contains(&id) => {
+                let element = self.module.ty(element_type(self.module.program, &local.ty));
+                quote!(let mut #name: Vec<#element>;)
             }
             _ if let (None, Some(mutable)) = (value, self.deferred(id)) => {
                 let ty = ty();

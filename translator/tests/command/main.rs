@@ -23,4 +23,5 @@ mod random_programs;
 mod random_source;
 mod runtime_api;
 mod snapshots;
+mod spelling;
 mod support;

@@ -14,7 +14,7 @@ use crate::ir::walk::{EachExpr, EachStmt, Visit, any_expr, list_mentions};
 use crate::ir::*;
 use crate::passes::ownership::RESULTS;
 use crate::passes::placement::Holding;
-use crate::passes::shape::flow::deferred_locals;
+use crate::passes::shape::flow::{deferred_locals, late_vectors};
 use crate::passes::shape::{EXTENTS, same};
 
 /// rustc revisits each number of unsettled type at every step, so a long function writes its types.
@@ -25,6 +25,8 @@ const MOST_LOCALS_INFERRED: usize = 200;
 pub struct Declarations {
     /// For those that are assigned before they are read, whether they are assigned again.
     deferred: Vec<Option<bool>>,
+    /// The `Vec`s that are assigned before they are read.
+    pub late_vectors: Vec<LocalId>,
     /// Whether a method may be called on it, or on something of its type, before inference is done.
     needs_type: Vec<bool>,
 }
@@ -69,7 +71,11 @@ impl Declarations {
                 named.into_iter().for_each(|source| needs_type[source.0] = true);
             }
         }
-        Declarations { deferred: deferred_locals(program, function), needs_type }
+        Declarations {
+            deferred: deferred_locals(program, function),
+            late_vectors: late_vectors(program, function),
+            needs_type,
+        }
     }
 
     pub fn needs_type(&self, local: LocalId) -> bool {

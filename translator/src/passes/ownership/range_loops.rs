@@ -61,12 +61,14 @@ fn container(program: &Program, earlier: &[Stmt], range: Expr) -> Option<(Expr, 
 /// Rewrites a loop if it is one, and gives the statements that go before it.
 fn count(program: &mut Program, forms: &mut Forms, id: FunctionId, repeat: &mut Loop) -> Option<Vec<Stmt>> {
     let [earlier @ .., range, begin, end] = &repeat.setup[..] else { return None };
-    let ((range, bound), (begin, _), (end, _)) =
+    let ((range, bound), (begin, first), (end, last)) =
         (declaration(range)?, declaration(begin)?, declaration(end)?);
     let is_clangs = [(range, "range"), (begin, "begin"), (end, "end")];
     let function = &program[id];
-    // One declaration of a program's own could not give both a reference to a container and pointers.
-    if function[range].kind != LocalKind::Reference
+    // One declaration of a program's own could give such pointers only with a reference to an array, and not at one place.
+    let is_written = matches!(referent(bound).ty, Type::Array(..)) && first.at != last.at;
+    if is_written
+        || function[range].kind != LocalKind::Reference
         || !is_clangs.iter().all(|(local, name)| function[*local].name.contains(name))
     {
         return None;

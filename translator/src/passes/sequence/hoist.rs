@@ -1,6 +1,6 @@
 //! Moves the statements that an expression starts with in front of the statement that holds it.
 
-use crate::ir::query::as_local;
+use crate::ir::query::{as_local, assigned_place, root};
 use crate::ir::walk::{any_expr, take};
 use crate::ir::*;
 
@@ -90,7 +90,9 @@ impl Hoister<'_> {
             ExprKind::Local(local) => {
                 // Nothing points to the variables that this pass adds.
                 self.is_pointed_to.get(local.0) != Some(&true)
-                    && !any_expr(other, |part| as_local(part) == Some(*local))
+                    && !any_expr(other, |part| {
+                        assigned_place(part).map(root).and_then(as_local) == Some(*local)
+                    })
             }
             _ => false,
         }

@@ -268,6 +268,26 @@ impl Flow<'_> {
     }
 }
 
+/// The `Vec`s that start empty, and are given other contents before anything names them.
+pub fn late_vectors(program: &Program, function: &Function) -> Vec<LocalId> {
+    let Some(body) = &function.body else { return Vec::new() };
+    let (mut late, mut reads) = (Vec::new(), None);
+    EachStmt(|stmt| {
+        if let StmtKind::Let(local, Some(value)) = &stmt.kind
+            && matches!(forms::mapped_call(program, value), Some((texts::EMPTY_VEC, _)))
+            && reads
+                .get_or_insert_with(|| follow(program, function, body, Event::Read))
+                .final_stores
+                .contains(&std::ptr::from_ref(stmt))
+            && walk::list_mentions(&body.statements, *local)
+        {
+            late.push(*local);
+        }
+    })
+    .list(&body.statements);
+    late
+}
+
 /// For each local, whether its `let` can go without a value, and if so whether it needs `mut`.
 pub fn deferred_locals(program: &Program, function: &Function) -> Vec<Option<bool>> {
     let mut deferred = vec![None; function.locals.len()];

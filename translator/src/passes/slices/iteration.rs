@@ -17,10 +17,11 @@ pub fn run(
     id: FunctionId,
     body: &mut Block,
 ) {
+    let all_mentions = mention_counts(body, program[id].locals.len());
     RewriteLists(|list| {
         for mut stmt in std::mem::take(list) {
             if let StmtKind::Loop(repeat) = &mut stmt.kind
-                && iterate(program, forms, placement, id, repeat, list.last()) == Some(true)
+                && iterate(program, forms, placement, id, repeat, list.last(), &all_mentions) == Some(true)
                 && let Some(array) = list.pop()
             {
                 stmt.comments = array.comments;
@@ -39,6 +40,7 @@ fn iterate(
     id: FunctionId,
     repeat: &mut Loop,
     before: Option<&Stmt>,
+    all_mentions: &[usize],
 ) -> Option<bool> {
     let [Stmt { kind: StmtKind::Let(counter, _), .. }] = repeat.setup[..] else { return None };
     let name = program[id][counter].name.strip_suffix(COUNTER)?.to_owned();
@@ -85,7 +87,7 @@ fn iterate(
             .filter(|_| {
                 program[id][owner].name.contains("range")
                     && program[id][owner].name.ends_with("_value")
-                    && mentions == elements
+                    && all_mentions.get(owner.0) == Some(&elements)
             }),
         _ => None,
     };
