@@ -123,7 +123,7 @@ impl Module {
         let name = name.__text();
         let target = match self.0 {
             Kind::Ported(source) => {
-                let kernel = source.kernels.iter().find(|kernel| is_symbol_of(name, kernel.name));
+                let kernel = source.kernels.iter().find(|kernel| kernel.name == unmangled(name));
                 Target::Ported(kernel.ok_or_else(|| missing(name))?)
             }
             Kind::Foreign(module) => Target::Foreign(module, interned(name)),
@@ -153,9 +153,22 @@ impl Module {
     }
 }
 
-/// Whether a linker's name is that of the C++ function `name`, in any namespace.
-fn is_symbol_of(symbol: &str, name: &str) -> bool {
-    symbol == name || (symbol.starts_with("_Z") && symbol.contains(&format!("{}{name}", name.len())))
+/// The C++ function that a linker's name stands for, without its namespaces.
+fn unmangled(symbol: &str) -> &str {
+    let Some(mangled) = symbol.strip_prefix("_Z") else { return symbol };
+    let (mut rest, mut name) = (mangled.trim_start_matches('N'), symbol);
+    // Each part is its length and then itself, after an `L` if it is `static`.
+    loop {
+        rest = rest.trim_start_matches('L');
+        let (length, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
+        let Some(parts) = length.parse().ok().and_then(|length| after.split_at_checked(length)) else {
+            return name;
+        };
+        (name, rest) = parts;
+        if !mangled.starts_with('N') {
+            return name;
+        }
+    }
 }
 
 fn missing(name: &str) -> Error {
@@ -187,4 +200,15 @@ impl<T: Copy> CopyDestination<T> for Symbol<'_, T> {
     fn copy_to(&self, value: &mut T) -> CudaResult<()> {
         DeviceSlice::at(self.0, 1).download(std::slice::from_mut(value), None)
     }
+}
+
+#[test]
+fn a_mangled_name_stands_for_one_function() {
+    for symbol in ["add", "_Z3addPf", "_ZL3add3Sum", "_ZN4math3addIfEEvPT_", "_ZN12_GLOBAL__N_13addE3Sum"] {
+        assert_eq!(unmangled(symbol), "add");
+    }
+    assert_eq!(
+        ["_Z13add_two_itemsPf", "_Z4stepP3add", "_Z9a"].map(unmangled),
+        ["add_two_items", "step", "_Z9a"]
+    );
 }
