@@ -94,9 +94,17 @@ impl Pipeline<'_> {
         notes: &mut Vec<Diagnostic>,
     ) -> Result<(Lowered, emit::Options), Vec<Diagnostic>> {
         let Request { progress, keep_ast, mappings, .. } = self.request;
-        let mut clang = Clang::find(vocabulary)?;
+        let (is_whole, mut clang) = (vocabulary.is_none(), Clang::find(vocabulary)?);
         clang.read_instead(cuts.map(Cuts::texts).unwrap_or_default())?;
-        let parsed = clang.parse(self.project, progress, notes)?;
+        let mut first_notes = Vec::new();
+        let mut parsed = clang.parse(self.project, progress, &mut first_notes);
+        let may_be_mended = |errors: &Vec<Diagnostic>| errors.iter().all(|error| error.code != Code::Limit);
+        if is_whole && parsed.as_ref().is_err_and(may_be_mended) && clang.mend(self.project)? {
+            first_notes.clear();
+            parsed = clang.parse(self.project, progress, &mut first_notes);
+        }
+        notes.append(&mut first_notes);
+        let parsed = parsed?;
         if let Some(folder) = keep_ast {
             save_trees(&parsed, folder).map_err(|error| Diagnostic::about(folder, error.to_string()))?;
         }
@@ -110,7 +118,7 @@ impl Pipeline<'_> {
         let c_library = clang.c_library(self.project)?;
         units.extend(c_library.map(|(path, host_json)| Unit { path, host_json, device_json: None }));
         progress.step("reading the syntax trees");
-        Ok((front::lower(&units, &clang.header_dir(), &mappings.api)?, options))
+        Ok((front::lower(&units, clang.texts(), &clang.header_dir(), &mappings.api)?, options))
     }
 
     fn print(

@@ -16,6 +16,17 @@ use super::vocabulary::{Vocabulary, words};
 
 static HEADERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/headers");
 
+/// Standard and system headers of which nothing is supported. Programs include them without using them.
+const EMPTY: &str = "codecvt cstdalign cuchar cwctype memory_resource regex scoped_allocator wctype.h \
+    cxxabi.h dlfcn.h err.h execinfo.h fnmatch.h ftw.h glob.h grp.h netdb.h poll.h pwd.h regex.h syslog.h termios.h \
+    utime.h sys/cdefs.h sys/file.h sys/ioctl.h sys/ipc.h sys/select.h sys/shm.h sys/socket.h sys/syscall.h \
+    sys/uio.h sys/wait.h avxintrin.h nmmintrin.h pmmintrin.h smmintrin.h tmmintrin.h";
+
+/// One of our headers, whole; nothing if there is none of this name.
+pub fn text_of(name: &str) -> &'static str {
+    HEADERS.get_file(name).and_then(File::contents_utf8).unwrap_or_default()
+}
+
 /// Writes the headers into `folder`: whole, or only with the functions that a vocabulary needs.
 pub fn unpack(folder: &Path, vocabulary: Option<&Vocabulary>) -> io::Result<()> {
     let mut files = Vec::new();
@@ -25,7 +36,7 @@ pub fn unpack(folder: &Path, vocabulary: Option<&Vocabulary>) -> io::Result<()> 
     let unshielded: HashSet<&str> =
         headers.values().flat_map(|text| text.lines()).flat_map(macros_in).collect();
     let pruned = vocabulary.map(|vocabulary| pruned(&headers, vocabulary)).unwrap_or_default();
-    for (name, text) in headers {
+    for (name, text) in headers.into_iter().chain(EMPTY.split_whitespace().map(|name| (name, ""))) {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         let text = with_mappings_expanded(pruned.get(name).map_or(text, String::as_str));

@@ -6,12 +6,13 @@ mod headers;
 mod kinds;
 mod launches;
 mod locate;
+mod mending;
 mod messages;
 mod process;
 mod pruning;
 mod vocabulary;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -37,8 +38,12 @@ pub struct Clang {
     scratch: TempDir,
     /// What the headers are pruned to, if they are.
     vocabulary: Option<Vocabulary>,
-    /// The flags that make it read other text than is on disk.
-    replacements: Vec<String>,
+    /// What it reads in place of what is on disk, by real path.
+    texts: Files,
+    /// Where each of those texts is.
+    copies: BTreeMap<PathBuf, String>,
+    /// Those of our headers that a source needs and does not include.
+    added_headers: BTreeMap<PathBuf, BTreeSet<&'static str>>,
 }
 
 /// The syntax trees of one translation unit.
@@ -68,7 +73,8 @@ impl Clang {
         let (program, _) = locate().map_err(|cause| Diagnostic::general(cause).with_code(Code::NoClang))?;
         let unpack = || {
             let scratch = TempDir::with_prefix_in("cuport-", tempfile::env::temp_dir().canonicalize()?)?;
-            let clang = Self { program, scratch, vocabulary, replacements: Vec::new() };
+            let (texts, copies, added_headers) = Default::default();
+            let clang = Self { program, scratch, vocabulary, texts, copies, added_headers };
             headers::unpack(&clang.header_dir(), clang.vocabulary.as_ref())?;
             Ok(clang)
         };
@@ -82,14 +88,30 @@ impl Clang {
 
     /// Makes clang read these texts in place of their files'.
     pub fn read_instead(&mut self, texts: Files) -> Result<(), Diagnostic> {
-        for (index, (file, text)) in texts.iter().enumerate() {
-            let copy = self.scratch.path().join(format!("replaced-{index}"));
-            std::fs::write(&copy, launches::joined(text))
-                .map_err(|error| Diagnostic::about(&copy, error.to_string()))?;
-            let pair = format!("{};{}", file.display(), copy.display());
-            self.replacements.extend(["-Xclang", "-remap-file", "-Xclang", &pair].map(String::from));
+        for (file, text) in texts {
+            let (file, text) = (file.canonicalize().unwrap_or(file), launches::joined(&text));
+            let fresh = self.scratch.path().join(format!("replaced-{}", self.copies.len()));
+            let copy = self.copies.entry(file.clone()).or_insert(fresh.display().to_string());
+            std::fs::write(&copy, &text).map_err(|error| Diagnostic::about(&*copy, error.to_string()))?;
+            self.texts.insert(file, text);
         }
         Ok(())
+    }
+
+    /// What it reads in place of what is on disk, by real path.
+    pub fn texts(&self) -> &Files {
+        &self.texts
+    }
+
+    /// The flags that make it read those texts, and the headers that a source lacks.
+    fn changes(&self, source: &Source) -> Vec<String> {
+        let remap = |(file, copy): (&PathBuf, &String)| {
+            ["-Xclang", "-remap-file", "-Xclang", &format!("{};{copy}", file.display())].map(String::from)
+        };
+        let include =
+            |name: &&str| ["-include".to_owned(), self.header_dir().join(name).display().to_string()];
+        let headers = self.added_headers.get(&source.path).into_iter().flatten();
+        self.copies.iter().flat_map(remap).chain(headers.flat_map(include)).collect()
     }
 
     /// Where our headers are.
@@ -163,10 +185,10 @@ impl Clang {
     fn attempt<'a>(&self, source: &'a Source, root: &Path, index: usize) -> Attempt<'a> {
         let headers = self.header_dir();
         let include_list = self.scratch.path().join(format!("includes-{index}"));
-        let remapping = OnceLock::<Vec<String>>::new();
+        let (remapping, changes) = (OnceLock::<Vec<String>>::new(), self.changes(source));
         let run = |side, output: &[&str]| {
             let mut command = command::build(&self.program, source, side, root, &headers, &include_list);
-            let remapped = || remapping.get().into_iter().flatten().chain(&self.replacements);
+            let remapped = || remapping.get().into_iter().flatten().chain(&changes);
             command.args(output).args(remapped());
             let tree = process::run(command)
                 .map_err(|failure| messages::explain(failure, &source.path, root, &headers))?;
@@ -188,10 +210,7 @@ impl Clang {
         };
         let outcome = run(Side::Host, &command::TREE).or_else(with_launches_mended).and_then(|host_json| {
             let included = messages::included_files(&include_list, &headers);
-            let mentions = |word| included.iter().chain([&source.path]).any(|file| file_mentions(file, word));
-            let sides_differ = source.language == Language::Cuda
-                && (mentions(CUDA_ARCH)
-                    || source.flags.macros.iter().any(|definition| definition.contains(CUDA_ARCH)));
+            let sides_differ = sides_differ(source, &included);
             let device_json = sides_differ.then(|| run(Side::Device, &command::TREE)).transpose()?;
             if included.iter().chain([&source.path]).any(|file| branches::may_have_any(file)) {
                 for side in [Side::Host].into_iter().chain(sides_differ.then_some(Side::Device)) {
@@ -211,8 +230,11 @@ fn with_own_name(tree: Vec<u8>, (file, copy): (&str, &str)) -> Vec<u8> {
     String::from_utf8_lossy(&tree).replace(&quoted(copy), &quoted(file)).into_bytes()
 }
 
-const CUDA_ARCH: &str = "__CUDA_ARCH__";
-
-fn file_mentions(file: &Path, word: &str) -> bool {
-    String::from_utf8_lossy(&read_source(file)).contains(word)
+/// Whether the device compiler may see another program than the host's.
+fn sides_differ(source: &Source, included: &HashSet<PathBuf>) -> bool {
+    const CUDA_ARCH: &str = "__CUDA_ARCH__";
+    let mentions_it = |file: &PathBuf| String::from_utf8_lossy(&read_source(file)).contains(CUDA_ARCH);
+    source.language == Language::Cuda
+        && (included.iter().chain([&source.path]).any(mentions_it)
+            || source.flags.macros.iter().any(|definition| definition.contains(CUDA_ARCH)))
 }

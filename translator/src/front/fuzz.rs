@@ -29,7 +29,7 @@ fn any_type_string_is_read_or_named_in_an_error() {
     let json = clang.parse(&project, &Default::default(), &mut Vec::new()).unwrap().remove(0).host_json;
 
     let trees = [Ast::read(&json, 0, false).ok().unwrap()];
-    let sources = Sources::read(&[&path], &trees, &clang.header_dir());
+    let sources = Sources::read(&[&path], &trees, clang.texts(), &clang.header_dir());
     let (macros, exports) = (Macros::of(&sources), [Exports::of(&trees[0], &sources)]);
     let (linked, scope) = (Linked::new(&exports, Some(0)), Scope::at(exports[0].main.unwrap()));
     let read = |text: &str| Lowering::new(&sources, &macros, &linked, &[]).parse_type(text, &scope).map(drop);

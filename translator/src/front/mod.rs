@@ -30,6 +30,7 @@ use source::macros::Macros;
 
 use crate::codes::Code;
 use crate::diagnostic::{Diagnostic, sorted};
+use crate::files::Files;
 use crate::ir::Program;
 
 /// A translation unit as clang dumped it.
@@ -90,16 +91,17 @@ fn read_trees(units: &[Unit]) -> Result<Vec<Ast<'_>>, Vec<Diagnostic>> {
 
 /// Lowers the units of a project, or says every place that cannot be ported.
 ///
-/// `api` holds the user's own mappings, by the names of functions.
+/// `texts` holds what clang read in place of files, and `api` the user's own mappings, by the names of functions.
 ///
 /// It recurses over the syntax trees, so deeply nested code needs a large stack.
 pub fn lower(
     units: &[Unit],
+    texts: &Files,
     header_dir: &Path,
     api: &BTreeMap<String, String>,
 ) -> Result<Lowered, Vec<Diagnostic>> {
     let trees = read_trees(units)?;
-    let lowered = lower_trees(units, &trees, header_dir, api);
+    let lowered = lower_trees(units, &trees, texts, header_dir, api);
     crate::parallel::drop_all(trees);
     lowered
 }
@@ -107,11 +109,12 @@ pub fn lower(
 fn lower_trees<'a>(
     units: &[Unit],
     trees: &'a [Ast<'a>],
+    texts: &Files,
     header_dir: &Path,
     api: &BTreeMap<String, String>,
 ) -> Result<Lowered, Vec<Diagnostic>> {
     let paths: Vec<&Path> = units.iter().map(|unit| unit.path.as_path()).collect();
-    let sources = Sources::read(&paths, trees, header_dir);
+    let sources = Sources::read(&paths, trees, texts, header_dir);
     let macros = Macros::of(&sources);
     let (device_trees, host_trees): (Vec<&Ast>, Vec<&Ast>) = trees.iter().partition(|ast| ast.is_device_pass);
     let exports = crate::parallel::map(host_trees.len(), |unit| Exports::of(host_trees[unit], &sources));

@@ -243,6 +243,11 @@ impl<'a> Reader<'a> {
             Ok(())
         })?;
         self.settle_choice(&mut data, index);
+        // How `clang/mending` writes a `__shared__` that clang would refuse.
+        let says_shared = |(key, value): &(&str, Value)| *key == "replacement" && value.as_text() == "shared";
+        if data.kind == "DeprecatedAttr" && data.attributes.iter().any(says_shared) {
+            data.kind = "CUDASharedAttr";
+        }
         data.subtree_end = self.nodes.len() as u32;
         self.nodes[index as usize] = data;
         Ok(index)

@@ -145,7 +145,10 @@ impl<'a> Lowering<'a> {
         let id = self.add_global(declaration, ty.clone(), storage, None);
         self.tables.globals.insert(key, id);
         self.program[id].spelling = self.spelling_of(node, &written);
-        let Some(initializer) = node.initializer() else { return Ok(id) };
+        // nvcc runs no constructor for a shared variable.
+        let Some(initializer) = node.initializer().filter(|_| storage != Storage::Shared) else {
+            return Ok(id);
+        };
 
         let is_local = node.enclosing_function().is_some();
         let is_placed = node.has("CUDADeviceAttr") || node.has_written("CUDAConstantAttr");

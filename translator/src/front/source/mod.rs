@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::ast::{Ast, Position};
+use crate::files::Files;
 use crate::ir::FileId;
 use crate::lexer::{self, Token, TokenKind};
 
@@ -42,21 +43,23 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn read(unit_paths: &[&Path], trees: &[Ast], header_dir: &Path) -> Sources {
+    pub fn read(unit_paths: &[&Path], trees: &[Ast], texts: &Files, header_dir: &Path) -> Sources {
         let header_dir = resolved(header_dir);
         let mut sources = Sources::default();
-        sources.unit_files = unit_paths.iter().map(|path| sources.add(path, &header_dir)).collect();
+        sources.unit_files = unit_paths.iter().map(|path| sources.add(path, texts, &header_dir)).collect();
         for ast in trees {
-            let ids = ast.files.iter().map(|name| sources.add(Path::new(&**name), &header_dir)).collect();
+            let ids =
+                ast.files.iter().map(|name| sources.add(Path::new(&**name), texts, &header_dir)).collect();
             sources.ids.insert((ast.unit, ast.is_device_pass), ids);
         }
         sources
     }
 
-    fn add(&mut self, path: &Path, header_dir: &Path) -> FileId {
+    fn add(&mut self, path: &Path, texts: &Files, header_dir: &Path) -> FileId {
         *self.by_path.entry(resolved(path)).or_insert_with_key(|path| {
             let is_buffer = path.to_string_lossy().starts_with('<');
-            let mut text = if is_buffer { Vec::new() } else { crate::project::read_source(path) };
+            let on_disk = || if is_buffer { Vec::new() } else { crate::project::read_source(path) };
+            let mut text = texts.get(path).cloned().unwrap_or_else(on_disk);
             if text.starts_with("\u{feff}".as_bytes()) {
                 // Blanked rather than cut: clang's offsets count the byte-order mark.
                 text[..3].fill(b' ');
