@@ -1,8 +1,10 @@
 //! Variables that run a destructor when their scope ends.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use cuport::memory::{Block, CellOf, Local, Origin, PtrMut, RawPtr, Space, Storable, sizeof};
+use cuport::memory::{AnyPtr, Block, CellOf, Local, Origin, PtrMut, RawPtr, Space, Storable, Void, sizeof};
 
 use crate::Object;
 use crate::exception::is_cpp_unwinding_or_none;
@@ -81,5 +83,43 @@ impl VariableArray {
     /// A pointer to the first element.
     pub fn ptr<T>(&self) -> PtrMut<T> {
         PtrMut::from_raw(self.0.ptr())
+    }
+}
+
+type Ending = Box<dyn FnOnce()>;
+
+thread_local! {
+    /// What ends together with each of the thread's variable-length arrays, by its address.
+    static ENDINGS: RefCell<BTreeMap<u64, Vec<Ending>>> = const { RefCell::new(BTreeMap::new()) };
+}
+
+impl VariableArray {
+    fn end_with(array: impl AnyPtr, ending: impl FnOnce() + 'static) {
+        ENDINGS
+            .with_borrow_mut(|all| all.entry(array.to_raw().address()).or_default().push(Box::new(ending)));
+    }
+
+    /// Makes the array that starts at `first` destroy its objects when it ends, last first.
+    pub fn own<T: Object + 'static>(first: PtrMut<T>, count: u64) {
+        Self::end_with(first, move || {
+            if is_cpp_unwinding_or_none() {
+                (0..count).rev().for_each(|index| T::destroy(first + index));
+            }
+        });
+    }
+
+    /// C's `alloca`: memory that lasts as long as the array at `frame`, which the function declares first.
+    pub fn alloca(frame: impl AnyPtr, bytes: u64) -> PtrMut<Void> {
+        let memory = VariableArray::new::<u8>(bytes);
+        let pointer = memory.ptr();
+        Self::end_with(frame, move || drop(memory));
+        pointer
+    }
+}
+
+impl Drop for VariableArray {
+    fn drop(&mut self) {
+        let endings = ENDINGS.try_with(|all| all.borrow_mut().remove(&self.0.ptr().address()));
+        endings.into_iter().flatten().flatten().for_each(|ending| ending());
     }
 }

@@ -17,6 +17,9 @@ RUST("malloc($0)") void *__cuport_try_new(unsigned long bytes);
 RUST("free($0)") void __cuport_delete(const void *object);
 RUST("allocation_size($0)") unsigned long __cuport_allocation_size(const void *object);
 
+/* What `alloca` becomes. */
+RUST("VariableArray::alloca($0, $1)") void *__cuport_alloca(void *frame, unsigned long bytes);
+
 /* How the destructor of a static local is registered. */
 RUST("atexit($0)") int __cuport_at_exit(void (*)(void));
 

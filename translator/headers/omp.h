@@ -13,5 +13,11 @@ static inline void omp_set_num_threads(int threads) {}
 static inline void omp_set_dynamic(int enabled) {}
 static inline int omp_get_dynamic(void) { return 0; }
 static inline void omp_set_nested(int enabled) {}
+static inline void omp_set_max_active_levels(int levels) {}
+typedef unsigned long omp_lock_t;
+static inline void omp_init_lock(omp_lock_t *lock) { *lock = 0; }
+static inline void omp_destroy_lock(omp_lock_t *lock) {}
+RUST("pthread_mutex_lock($0)") int omp_set_lock(omp_lock_t *);
+RUST("pthread_mutex_unlock($0)") int omp_unset_lock(omp_lock_t *);
 static inline double omp_get_wtick(void) { return 1e-9; }
 __END_DECLS

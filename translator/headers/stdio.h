@@ -53,6 +53,8 @@ RUST("setbuf($0, $1)") void setbuf(FILE *, char *);
 #define fseeko fseek
 #define ftello ftell
 #define fopen64 fopen
+#define fseeko64 fseek
+#define ftello64 ftell
 typedef long fpos_t;
 static inline int fgetpos(FILE *file, fpos_t *position) { return (*position = ftell(file)) < 0 ? -1 : 0; }
 static inline int fsetpos(FILE *file, const fpos_t *position) { return fseek(file, *position, SEEK_SET); }
@@ -72,8 +74,10 @@ RUST("perror($s0)") void perror(const char *);
 RUST("remove_file($s0)") int remove(const char *);
 RUST("rename_file($s0, $s1)") int rename(const char *, const char *);
 
-/* Not supported; declared so that a program that never reaches them still ports. */
 RUST("freopen($s0, $s1, $2)") FILE *freopen(const char *, const char *, FILE *);
+static inline void setlinebuf(FILE *file) { setvbuf(file, NULL, _IOLBF, 0); }
+
+/* Not supported; declared so that a program that never reaches them still ports. */
 FILE *popen(const char *, const char *);
 int pclose(FILE *);
 __END_DECLS

@@ -6,6 +6,7 @@
 #define RAND_MAX 2147483647
 
 #include <bits/abs.h>
+#include <alloca.h>
 
 __BEGIN_DECLS
 /* Device code has its own, in <device_heap.h>. */
@@ -21,13 +22,14 @@ RUST("abort()") __NORETURN void abort(void);
 RUST("atexit($0)") int atexit(void (*)(void));
 RUST("getenv($s0)") char *getenv(const char *);
 RUST("system($s0)") int system(const char *);
-int setenv(const char *, const char *, int);
-int unsetenv(const char *);
+RUST("setenv($s0, $s1, $2)") int setenv(const char *, const char *, int);
+RUST("unsetenv($s0)") int unsetenv(const char *);
 RUST("mkstemp($0)") int mkstemp(char *);
 RUST("realpath($s0, $1)") char *realpath(const char *, char *);
 RUST("exit_now($0)") __NORETURN void _Exit(int);
 RUST("aligned_alloc(4096, $0)") void *valloc(size_t);
-int putenv(char *);
+RUST("putenv($s0)") int putenv(char *);
+RUST("exit_now($0)") __NORETURN void quick_exit(int);
 
 RUST("atoi($s0)") int atoi(const char *);
 RUST("atol($s0)") long atol(const char *);

@@ -25,6 +25,8 @@ RUST("strncasecmp($s0, $s1, $2)") int strncasecmp(const char *, const char *, si
 RUST("strchr($0, $1)") char *strchr(const char *, int);
 RUST("strrchr($0, $1)") char *strrchr(const char *, int);
 RUST("strrchr($0, $1)") char *rindex(const char *, int);
+static inline void bcopy(const void *source, void *target, size_t bytes) { memmove(target, source, bytes); }
+RUST("memcmp($from0, $from1, $2)") int bcmp(const void *, const void *, size_t);
 RUST("strstr($0, $s1)") char *strstr(const char *, const char *);
 RUST("strpbrk($0, $s1)") char *strpbrk(const char *, const char *);
 RUST("strspn($s0, $s1)") size_t strspn(const char *, const char *);

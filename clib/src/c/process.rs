@@ -1,7 +1,6 @@
-//! The start and the end of a program, and its environment.
+//! The start and the end of a program.
 
-use std::collections::BTreeMap;
-use std::ffi::{CStr, CString, OsString};
+use std::ffi::{CStr, CString};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::sync::Mutex;
@@ -69,13 +68,6 @@ pub fn abort() -> ! {
 pub fn atexit(handler: FnPtr<fn()>) -> i32 {
     lock(&EXIT_HANDLERS).push(handler.function());
     0
-}
-
-/// C's `getenv`.
-pub fn getenv(name: impl Text) -> PtrMut<i8> {
-    static COPIES: Mutex<BTreeMap<OsString, PtrMut<i8>>> = Mutex::new(BTreeMap::new());
-    let Some(value) = std::env::var_os(os_string(name)) else { return PtrMut::null() };
-    *lock(&COPIES).entry(value).or_insert_with_key(|value| strdup(value.as_bytes()))
 }
 
 /// C's `system`.

@@ -9,7 +9,8 @@ use crate::Object;
 
 /// Defines the struct from its fields that are attributes, each with its `cudaDeviceAttr` number.
 macro_rules! device_properties {
-    ($($field:ident: $ty:ty = $attribute:literal,)*) => {
+    ($($field:ident: $ty:ty = $attribute:literal,)* ; $($extra:ident: $extra_ty:ty = $extra_attribute:literal,)*
+        ; $($sides:ident: $count:literal = $first:literal,)*) => {
         /// `cudaDeviceProp`.
         #[derive(Clone, Copy, Storable)]
         pub struct CudaDeviceProp {
@@ -22,11 +23,14 @@ macro_rules! device_properties {
             /// Bytes of global memory.
             pub total_global_mem: u64,
             $(#[doc = concat!("The attribute numbered ", $attribute, ".")] pub $field: $ty,)*
+            $(#[doc = concat!("The attribute numbered ", $extra_attribute, ", or 0.")] pub $extra: $extra_ty,)*
+            $(#[doc = concat!("The attributes from number ", $first, " on.")] pub $sides: [i32; $count],)*
         }
 
         fn describe(device: DeviceHandle) -> Result<CudaDeviceProp> {
             let properties = device.properties()?;
             let axes = |size: Dim3| [size.x, size.y, size.z].map(u32::cast_signed);
+            let or_zero = |attribute| device.attribute(attribute).unwrap_or(0);
             let mut name = [0; 256];
             name[..255].iter_mut().zip(properties.name.bytes()).for_each(|(to, byte)| *to = byte.cast_signed());
             Ok(CudaDeviceProp {
@@ -35,6 +39,8 @@ macro_rules! device_properties {
                 max_grid_size: axes(properties.limits.grid),
                 total_global_mem: properties.total_memory as u64,
                 $($field: device.attribute($attribute)? as $ty,)*
+                $($extra: or_zero($extra_attribute) as $extra_ty,)*
+                $($sides: std::array::from_fn(|side| or_zero($first + side as i32)),)*
             })
         }
     };
@@ -85,6 +91,25 @@ device_properties! {
     access_policy_max_window_size: i32 = 109,
     host_register_supported: i32 = 99,
     host_native_atomic_supported: i32 = 86,
+    // Those that a driver may lack.
+    ;
+    global_l1_cache_supported: i32 = 79,
+    local_l1_cache_supported: i32 = 80,
+    multi_gpu_board_group_id: i32 = 85,
+    single_to_double_precision_perf_ratio: i32 = 87,
+    can_use_host_pointer_for_registered_mem: i32 = 91,
+    pageable_memory_access_uses_host_page_tables: i32 = 100,
+    direct_managed_mem_access_from_host: i32 = 101,
+    texture_pitch_alignment: u64 = 51,
+    surface_alignment: u64 = 30,
+    reserved_shared_mem_per_block: u64 = 111,
+    max_texture_1d: i32 = 21,
+    max_texture_1d_linear: i32 = 69,
+    ;
+    max_texture_2d: 2 = 22,
+    max_texture_3d: 3 = 24,
+    max_texture_1d_layered: 2 = 42,
+    max_texture_2d_layered: 3 = 27,
 }
 
 impl Object for CudaDeviceProp {}

@@ -170,16 +170,24 @@ fn cpu_attribute(attribute: i32) -> Option<i32> {
         WARP_SIZE => 32,
         MULTIPROCESSORS => std::thread::available_parallelism().map_or(1, |cores| cores.get() as i32),
         CAPABILITY_MAJOR => 7,
-        11 => i32::MAX,       // pitch
-        12 | 82 => 65_536,    // registers of a block, of a multiprocessor
-        13 | 36 => 1_000_000, // core and memory clock, kHz
-        14 => 512,            // texture alignment
-        37 => 64,             // memory bus, bits
-        38 => 1 << 20,        // L2 cache
-        39 => 2048,           // threads of a multiprocessor
-        40 => 2,              // copy engines
-        81 => 228 << 10,      // shared memory of a multiprocessor
-        106 => 32,            // blocks of a multiprocessor
+        11 => i32::MAX,         // pitch
+        12 | 82 => 65_536,      // registers of a block, of a multiprocessor
+        13 | 36 => 1_000_000,   // core and memory clock, kHz
+        14 | 30 => 512,         // texture and surface alignment
+        51 => 32,               // alignment of a texture's pitch
+        21 | 22 => 131_072,     // width of a 1D and a 2D texture
+        23 => 65_536,           // its height
+        24..=26 => 16_384,      // sides of a 3D texture
+        27 | 28 | 42 => 32_768, // sides of a layer
+        29 | 43 => 2048,        // layers
+        69 => 1 << 28,          // width of a texture in linear memory
+        87 => 2,                // speed of floats over that of doubles
+        37 => 64,               // memory bus, bits
+        38 => 1 << 20,          // L2 cache
+        39 => 2048,             // threads of a multiprocessor
+        40 => 2,                // copy engines
+        81 => 228 << 10,        // shared memory of a multiprocessor
+        106 => 32,              // blocks of a multiprocessor
         // Overlap, mapping, concurrent kernels, unified addresses, priorities, managed memory, host
         // atomics, concurrent managed access, registering, cooperative launches, stream-ordered allocation.
         15 | 19 | 31 | 41 | 78 | 83 | 86 | 89 | 91 | 95 | 99 | 115 => 1,

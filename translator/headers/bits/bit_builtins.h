@@ -13,6 +13,11 @@ RUST("$0.leading_zeros() as i32") __host__ __device__ int __builtin_clzll(unsign
 RUST("$0.trailing_zeros() as i32") __host__ __device__ int __builtin_ctz(unsigned);
 RUST("$0.trailing_zeros() as i32") __host__ __device__ int __builtin_ctzl(unsigned long);
 RUST("$0.trailing_zeros() as i32") __host__ __device__ int __builtin_ctzll(unsigned long long);
+RUST("($0.count_ones() & 1) as i32") __host__ __device__ int __builtin_parity(unsigned);
+RUST("($0.count_ones() & 1) as i32") __host__ __device__ int __builtin_parityll(unsigned long long);
+RUST("(($0.trailing_zeros() + 1) % 33) as i32") __host__ __device__ int __builtin_ffs(int);
+RUST("(($0.trailing_zeros() + 1) % 65) as i32") __host__ __device__ int __builtin_ffsl(long);
+RUST("(($0.trailing_zeros() + 1) % 65) as i32") __host__ __device__ int __builtin_ffsll(long long);
 RUST("$0.swap_bytes()") __host__ __device__ unsigned short __builtin_bswap16(unsigned short);
 RUST("$0.swap_bytes()") __host__ __device__ unsigned __builtin_bswap32(unsigned);
 RUST("$0.swap_bytes()") __host__ __device__ unsigned long __builtin_bswap64(unsigned long);

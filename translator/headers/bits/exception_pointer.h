@@ -20,4 +20,12 @@ public:
 
 RUST("ExceptionPtr::current()") exception_ptr current_exception();
 RUST("ExceptionPtr::rethrow($0)") __NORETURN void rethrow_exception(const exception_ptr &);
+template <class E> exception_ptr make_exception_ptr(E error) {
+    try {
+        throw error;
+    } catch (...) {
+        return current_exception();
+    }
+}
+
 }

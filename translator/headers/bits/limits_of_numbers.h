@@ -16,6 +16,7 @@
         RUST(rust "::EPSILON") static constexpr T epsilon() { return P##_EPSILON; }      \
         RUST(rust "::INFINITY") static constexpr T infinity() { return infinite; }       \
         RUST(rust "::NAN") static constexpr T quiet_NaN() { return nan; }                \
+        static constexpr T signaling_NaN() { return quiet_NaN(); }                       \
         static constexpr T denorm_min() { return P##_TRUE_MIN; }                         \
     };
 
@@ -36,6 +37,7 @@ template <class T> struct numeric_limits {
     static constexpr T quiet_NaN() { return 0; }
 };
 template <class T> struct numeric_limits<const T> : numeric_limits<T> {};
+template <class T> struct numeric_limits<volatile T> : numeric_limits<T> {};
 __REAL_LIMITS(float, "f32", FLT, __builtin_huge_valf(), __builtin_nanf(""))
 __REAL_LIMITS(double, "f64", DBL, __builtin_huge_val(), __builtin_nan(""))
 __REAL_LIMITS(long double, "LongDouble", LDBL, __builtin_huge_vall(), __builtin_nanl(""))

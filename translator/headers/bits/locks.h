@@ -22,11 +22,6 @@ public:
     }
 };
 
-/* Holds all or none, so that two threads cannot wait for each other. */
-template <class A, class B> void __lock_both(A &a, B &b) {
-    for (a.lock(); !b.try_lock(); a.lock()) a.unlock();
-}
-
 template <class... M> class scoped_lock;
 template <class M> class scoped_lock<M> : lock_guard<M> {
 public:
@@ -37,7 +32,7 @@ template <class A, class B> class scoped_lock<A, B> {
     B *second_;
 
 public:
-    scoped_lock(A &first, B &second) : first_(&first), second_(&second) { std::__lock_both(first, second); }
+    scoped_lock(A &first, B &second) : first_(&first), second_(&second) { std::lock(first, second); }
     scoped_lock(const scoped_lock &) = delete;
     ~scoped_lock() { first_->unlock(), second_->unlock(); }
 };

@@ -19,6 +19,23 @@ __TRAIT(is_copy_assignable, __is_assignable(T &, const T &))
 __TRAIT(is_move_assignable, __is_assignable(T &, T &&))
 __TRAIT(is_nothrow_move_constructible, __is_nothrow_constructible(T, T &&))
 __TRAIT(is_nothrow_move_assignable, __is_nothrow_assignable(T &, T &&))
+__TRAIT(is_nothrow_copy_constructible, __is_nothrow_constructible(T, const T &))
+__TRAIT(is_nothrow_default_constructible, __is_nothrow_constructible(T))
+__TRAIT(is_nothrow_destructible, __is_nothrow_destructible(T))
+__TRAIT(is_member_function_pointer, __is_member_function_pointer(T))
+__TRAIT(is_member_object_pointer, __is_member_object_pointer(T))
+__TRAIT(is_null_pointer, __is_same(__remove_cv(T), nullptr_t))
+__TRAIT(is_aggregate, __is_aggregate(T))
+__TRAIT(is_final, __is_final(T))
+__TRAIT(is_trivially_default_constructible, __is_trivially_constructible(T))
+__TRAIT(is_trivially_copy_constructible, __is_trivially_constructible(T, const T &))
+__TRAIT(is_trivially_move_constructible, __is_trivially_constructible(T, T &&))
+__TRAIT(is_trivially_copy_assignable, __is_trivially_assignable(T &, const T &))
+__TRAIT(has_virtual_destructor, __has_virtual_destructor(T))
+template <class T, class... A> struct is_trivially_constructible : bool_constant<__is_trivially_constructible(T, A...)> {};
+template <class T, class... A> struct is_nothrow_constructible : bool_constant<__is_nothrow_constructible(T, A...)> {};
+template <size_t size, size_t align = 16> using aligned_storage_t = typename aligned_storage<size, align>::type;
+template <class T> constexpr size_t alignment_of_v = alignof(T);
 __TRANSFORM(remove_cvref)
 __TRANSFORM(add_lvalue_reference)
 __TRANSFORM(add_rvalue_reference)

@@ -93,4 +93,8 @@ template <class It, class Other> bool is_permutation(It first, It last, Other ot
         if (std::count(first, last, *it) != std::count(other, other_last, *it)) return false;
     return true;
 }
+template <class It, class Other> bool is_permutation(It first, It last, Other other, Other other_last) {
+    return std::distance(first, last) == std::distance(other, other_last) && std::is_permutation(first, last, other);
+}
+
 }

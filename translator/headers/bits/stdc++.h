@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <cfenv>
 #include <cfloat>
+#include <charconv>
 #include <chrono>
 #include <cinttypes>
 #include <climits>
@@ -31,6 +32,7 @@
 #include <deque>
 #include <exception>
 #include <filesystem>
+#include <forward_list>
 #include <fstream>
 #include <functional>
 #include <future>
@@ -73,5 +75,6 @@
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
+#include <valarray>
 #include <variant>
 #include <vector>

@@ -19,6 +19,7 @@ private:
 
 class RUST("IoStream") ios {
     long width_, precision_, last_count_;
+    void *buffer_;
     int descriptor_, flags_, state_;
     char fill_, throwing_states_;
 
@@ -27,7 +28,7 @@ protected:
     RUST("IoStream::take($p0)") ios(ios &&);
 
 public:
-    RUST("IoStream::closed()") explicit ios(nullptr_t);
+    RUST("IoStream::through($0)") explicit ios(streambuf *);
     typedef int fmtflags, iostate, openmode, seekdir;
     typedef long pos_type, off_type;
     typedef int int_type;
@@ -97,6 +98,7 @@ public:
 #undef __STREAMED
     RUST("$pthis.put($s0)") ios &operator<<(const char *);
     RUST("$pthis.put($0.cast::<i8>())") ios &operator<<(const unsigned char *);
+    RUST("$pthis.put($s0)") ios &operator<<(const signed char *);
     RUST("$pthis.put($0)") ios &operator<<(const string &);
     RUST("$pthis.put_address($0)") ios &operator<<(const void *);
     RUST("$pthis.put_rest_of($0)") ios &operator<<(streambuf *);
@@ -105,6 +107,7 @@ public:
     RUST("$pthis.extract_word($p0)") ios &operator>>(string &);
     RUST("$pthis.extract_chars($0)") ios &operator>>(char *);
     ios &operator<<(ios &(*manipulator)(ios &)) { return manipulator(*this); }
+    ios &operator>>(ios &(*manipulator)(ios &)) { return manipulator(*this); }
 
     RUST("$pthis.write_char($0)") ios &put(char);
     RUST("$pthis.write_bytes($0, $1)") ios &write(const char *, long);
@@ -122,21 +125,28 @@ public:
     RUST("$this.tellp()") long tellp();
     RUST("$pthis.seekg($0, $1)") ios &seekg(long, int = 0);
     RUST("$pthis.seekp($0, $1)") ios &seekp(long, int = 0);
-    RUST("$pthis.cast_mut()") streambuf *rdbuf() const;
+    RUST("IoStream::buffer($pthis)") streambuf *rdbuf() const;
+    RUST("IoStream::set_buffer($pthis, $0)") streambuf *rdbuf(streambuf *);
 };
 
 typedef ios ios_base, istream, ostream, iostream;
 template <class Char, class = void> using basic_ostream = ios;
 template <class Char, class = void> using basic_istream = ios;
+template <class Char, class = void> using basic_ios = ios;
 
 RUST("$p0.read_line($p1, $2)") ios &getline(ios &, string &, char = '\n');
 RUST("$p0.read_line($p1, $2)") ios &getline(ios &&, string &, char = '\n');
 inline void __throw_failure(const char *message) { throw ios::failure(message); }
 
 #define __MANIPULATOR(name, rust) extern RUST("ios::" #rust) const __manipulator name;
-__MANIPULATOR(endl, ENDL)
-__MANIPULATOR(ends, ENDS)
-__MANIPULATOR(flush, FLUSH)
+/* These are function templates, which decides the overload that a program's own `<<` takes.
+   For a stream's `<<`, the translator takes the object of the same name with underscores. */
+#define __OUTPUT_FUNCTION(name, rust) \
+    __MANIPULATOR(__##name, rust) template <class = char, class = void> ios &name(ios &stream) { return stream << __##name; }
+__OUTPUT_FUNCTION(endl, ENDL)
+__OUTPUT_FUNCTION(ends, ENDS)
+__OUTPUT_FUNCTION(flush, FLUSH)
+#undef __OUTPUT_FUNCTION
 __MANIPULATOR(ws, WS)
 __MANIPULATOR(dec, DEC)
 __MANIPULATOR(hex, HEX)

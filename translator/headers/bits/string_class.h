@@ -68,7 +68,7 @@ public:
     RUST("$pthis.append(characters($0, $1))") string &append(const char *, size_t);
     string &assign(size_t count, char character) { return *this = string(count, character); }
     string &append(size_t count, char character) { return *this += string(count, character); }
-    string &append(const string &other, size_t start, size_t count) { return *this += other.substr(start, count); }
+    string &append(const string &other, size_t start, size_t count = npos) { return *this += other.substr(start, count); }
     string &assign(const string &other, size_t start, size_t count = npos) { return *this = other.substr(start, count); }
     template <class It, __when<!__is_integral(It)> = 0> string &assign(It first, It last) { return *this = string(first, last); }
     template <class It, __when<!__is_integral(It)> = 0> string &append(It first, It last) { return *this += string(first, last); }
@@ -85,6 +85,10 @@ public:
     bool starts_with(const string &part) const { return compare(0, part.size(), part) == 0; }
     bool ends_with(const string &part) const { return part.size() <= size() && compare(size() - part.size(), npos, part) == 0; }
     string &insert(size_t at, size_t count, char character) { return insert(at, string(count, character)); }
+    string &insert(size_t at, const char *text, size_t count) { return insert(at, string(text, count)); }
+    string &insert(size_t at, const string &other, size_t start, size_t count = npos) { return insert(at, other.substr(start, count)); }
+    string &replace(size_t at, size_t replaced, const char *text, size_t count) { return replace(at, replaced, string(text, count)); }
+    int compare(size_t start, size_t count, const char *text, size_t length) const { return compare(start, count, string(text, length)); }
     RUST("$pthis.replace($0, 0, $1)") string &insert(size_t, const string &);
     RUST("$pthis.replace($0, 0, $s1)") string &insert(size_t, const char *);
     RUST("$pthis.replace($0, $1, $s2)") string &replace(size_t, size_t, const char *);

@@ -12,3 +12,16 @@ RUST("thread_fence_system()") void __cuport_sync_fence(void);
 
 #undef __SYNC_FAMILY
 #undef __SYNC_UPDATE
+
+/* The `__atomic_` builtins for integers. The strongest order serves for any. */
+#define __atomic_fetch_add(place, value, order) __sync_fetch_and_add(place, value)
+#define __atomic_fetch_sub(place, value, order) __sync_fetch_and_sub(place, value)
+#define __atomic_fetch_and(place, value, order) __sync_fetch_and_and(place, value)
+#define __atomic_fetch_or(place, value, order) __sync_fetch_and_or(place, value)
+#define __atomic_fetch_xor(place, value, order) __sync_fetch_and_xor(place, value)
+#define __atomic_add_fetch(place, value, order) __sync_add_and_fetch(place, value)
+#define __atomic_sub_fetch(place, value, order) __sync_sub_and_fetch(place, value)
+#define __atomic_exchange_n(place, value, order) __sync_lock_test_and_set(place, value)
+#define __atomic_store_n(place, value, order) ((void)__sync_lock_test_and_set(place, value))
+#define __atomic_load_n(place, order) __sync_fetch_and_or(place, 0)
+#define __atomic_thread_fence(order) __sync_synchronize()

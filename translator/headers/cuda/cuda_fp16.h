@@ -23,6 +23,8 @@ __SMALL_SINGLE_OPERATORS(__half, half)
 __SMALL_PAIR_OPERATORS(__half2, half)
 #endif
 
+#include <small_floats/ptx.h>
+
 #ifndef CUDA_NO_HALF
 typedef __half half, nv_half, __nv_half;
 typedef __half2 half2, nv_half2, __nv_half2;

@@ -64,6 +64,12 @@ inline cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device) {
     return error;
 }
 template <class T> RUST("cuda_func_get_attributes($out0, $kernel1)") cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *, T *);
+template <class T> RUST("cuda_occupancy_max_potential_block_size($out0, $out1, $kernel2, $3, $4)")
+cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int *, int *, T, size_t = 0, int = 0, unsigned = 0);
+
+inline cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *) { return *device = 0, cudaSuccess; }
+
+#include <cuda_launch_config.h>
 
 }
 #endif

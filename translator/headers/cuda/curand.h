@@ -1,6 +1,8 @@
 /* cuRAND's host calls, for the generators that the CPU has too. */
 #pragma once
 
+#define CURAND_H_
+
 #include <cuda_runtime.h>
 
 typedef enum curandStatus {

@@ -10,7 +10,6 @@
 #include <device_integer_functions.h>
 #include <device_math_functions.h>
 #include <device_ordered_atomics.h>
-#include <device_ptx_functions.h>
 #include <device_warp_functions.h>
 #include <texture_fetch_functions.h>
 
@@ -33,6 +32,15 @@ RUST("clock64()") __device__ long clock();
 RUST("clock64()") __device__ long long clock64();
 RUST("nanosleep_for($0)") __device__ void __nanosleep(unsigned int);
 RUST("trap()") __device__ void __trap();
+
+RUST("trap()") __device__ void __brkpt();
+/* Only as an operand of inline PTX, where it stays the pointer. */
+__device__ unsigned long __cvta_generic_to_shared(const void *);
+__device__ inline unsigned long __cvta_generic_to_global(const void *pointer) { return (unsigned long)pointer; }
+RUST("$0.tanh()") __device__ float __tanhf(float);
+RUST("$0.swap_bytes()") __host__ __device__ unsigned short __nv_bswap16(unsigned short);
+RUST("$0.swap_bytes()") __host__ __device__ unsigned __nv_bswap32(unsigned);
+RUST("$0.swap_bytes()") __host__ __device__ unsigned long long __nv_bswap64(unsigned long long);
 
 /* Loads and stores with a cache hint. For structs the hint is dropped. */
 template <bool, class T> struct __cuport_if {};
@@ -57,5 +65,7 @@ __HINTED_STORE(stcg)
 __HINTED_STORE(stcs)
 __HINTED_STORE(stwb)
 __HINTED_STORE(stwt)
+
+#include <device_ptx_functions.h>
 
 #endif

@@ -85,6 +85,12 @@ pub struct Frame<'a> {
     pub extended: Vec<Stmt>,
     /// The lengths in the types of variables, by their text, as they were at the declaration.
     pub lengths: HashMap<(Node<'a>, String), Expr>,
+    /// Variables that the whole function needs.
+    pub prologue: Vec<Stmt>,
+    /// PTX's carry flag, and whether it was last set by a subtraction.
+    pub carry: Option<(Expr, bool)>,
+    /// The pointers that numbers for inline PTX stand for, by their variables.
+    pub shared_addresses: HashMap<Node<'a>, Expr>,
     /// The index while an array is copied element by element.
     pub array_index: Option<Expr>,
     /// The macros whose own values are being lowered.

@@ -100,6 +100,17 @@ impl VisitMut for Sequencer<'_> {
                 let statements = self.right_to_left(&mut arguments[usize::from(self.is_method[callee.0])..]);
                 *expr = Expr::sequence(statements, take(expr));
             }
+            // A kernel borrows the whole variable for an address, so `&items[count++]` must count first.
+            ExprKind::AddressOf(place) | ExprKind::Decay(place)
+                if !self.on_host
+                    && any_expr(place, |part| {
+                        assigned_place(part).is_some_and(|it| as_local(it).is_none())
+                    }) =>
+            {
+                let mut statements = Vec::new();
+                self.stabilize(place, &mut statements);
+                *expr = Expr::sequence(statements, take(expr));
+            }
             ExprKind::Launch(launch) => {
                 let statements = self.configuration_first(launch);
                 *expr = Expr::sequence(statements, take(expr));

@@ -7,7 +7,7 @@ mod output;
 use std::io::SeekFrom;
 
 use cuport::Device;
-use cuport::memory::{Access, Global, Local, MemoryCell, PtrMut};
+use cuport::memory::{Access, AnyPtr, Global, Local, MemoryCell, Pointer, PtrMut};
 use cuport::printf::Text;
 pub use input::{Extract, StreamInput};
 use ios::{BADBIT, EOFBIT, FAILBIT, flag};
@@ -28,6 +28,8 @@ pub struct IoStream {
     width: i64,
     precision: i64,
     last_count: i64,
+    /// The stream whose file or string stands in for its own, or null.
+    buffer: PtrMut<IoStream>,
     descriptor: i32,
     flags: i32,
     state: i32,
@@ -37,8 +39,13 @@ pub struct IoStream {
 }
 
 fn standard(index: usize) -> PtrMut<IoStream> {
-    static STANDARD: Global<[IoStream; 4]> = Global::new(|| [0, 1, 2, 2].map(IoStream::over));
+    static STANDARD: Global<[IoStream; 5]> = Global::new(|| [0, 1, 2, 2, CLOSED].map(IoStream::over));
     STANDARD.ptr().cast::<IoStream>() + index
+}
+
+/// What a stream without a buffer goes to.
+fn nowhere() -> PtrMut<IoStream> {
+    standard(4)
 }
 
 /// `std::cin`.
@@ -68,6 +75,7 @@ impl IoStream {
             width: 0,
             precision: 6,
             last_count: 0,
+            buffer: PtrMut::null(),
             descriptor,
             flags,
             state: 0,
@@ -79,6 +87,29 @@ impl IoStream {
     /// A file stream without a file.
     pub fn closed() -> Self {
         Self::over(CLOSED)
+    }
+
+    /// A stream with a format of its own, over the file or string of another.
+    pub fn through(buffer: PtrMut<IoStream>) -> Self {
+        let (buffer, state) = if buffer.is_null() { (nowhere(), BADBIT) } else { (buffer, 0) };
+        IoStream { buffer, state, ..Self::closed() }
+    }
+
+    /// `rdbuf()`. A `streambuf` is the stream that has the file or string.
+    pub fn buffer(this: Pointer<IoStream, impl Access>) -> PtrMut<IoStream> {
+        match this.buffer.get() {
+            own if own.is_null() => PtrMut::from_raw(this.to_raw()),
+            none if none == nowhere() => PtrMut::null(),
+            other => other,
+        }
+    }
+
+    /// `rdbuf(buffer)`; gives the one before.
+    pub fn set_buffer(this: PtrMut<IoStream>, buffer: PtrMut<IoStream>) -> PtrMut<IoStream> {
+        let (old, new) = (Self::buffer(this), Self::through(buffer));
+        this.buffer.set(new.buffer);
+        this.clear(new.state);
+        old
     }
 
     /// A file stream; it has failed if the file cannot be opened.
@@ -116,6 +147,11 @@ impl Object for IoStream {
 
 impl<A: Access> IoStreamCell<A> {
     fn channel<R>(&self, action: impl FnOnce(&mut Channel) -> R) -> Option<R> {
+        let buffer = self.buffer.get();
+        if buffer.is_null() { self.own_channel(action) } else { buffer.own_channel(action) }
+    }
+
+    fn own_channel<R>(&self, action: impl FnOnce(&mut Channel) -> R) -> Option<R> {
         self.is_open().then(|| channel::with(self.descriptor.get(), action))?
     }
 
@@ -185,7 +221,7 @@ impl<A: Access> IoStreamCell<A> {
 
     /// `str()`.
     pub fn str(&self) -> CppString {
-        CppString::new(self.channel(|channel| channel.contents().to_vec()).unwrap_or_default())
+        CppString::new(self.own_channel(|channel| channel.contents().to_vec()).unwrap_or_default())
     }
 }
 
@@ -274,7 +310,7 @@ impl IoStreamCell {
 
     /// `str(text)`.
     pub fn set_str(&self, text: impl Characters) {
-        self.channel(|channel| *channel = Channel::of_text(text.characters().into_owned()));
+        self.own_channel(|channel| *channel = Channel::of_text(text.characters().into_owned()));
     }
 
     /// Moves with one of the channel's two ways to seek; gives the position or -1.

@@ -41,7 +41,7 @@ pub trait StreamOutput: PointsTo<IoStream> {
     /// `<< source.rdbuf()`.
     fn put_rest_of(self, source: PtrMut<IoStream>) -> PtrMut<IoStream> {
         let this = self.target();
-        match source.channel(|channel| channel.read(usize::MAX)).unwrap_or_default().as_slice() {
+        match source.own_channel(|channel| channel.read(usize::MAX)).unwrap_or_default().as_slice() {
             [] => this.setstate(FAILBIT),
             bytes => this.emit(bytes),
         }

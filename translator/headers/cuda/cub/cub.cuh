@@ -4,3 +4,4 @@
 #include <cub/detail/block_moves.h>
 #include <cub/detail/device.h>
 #include <cub/detail/segmented_sorts.h>
+#include <cub/detail/threads.h>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <thrust/detail/algorithms.h>
+#include <thrust/system_error.h>
 #include <vector>
 
 namespace thrust {

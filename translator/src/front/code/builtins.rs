@@ -129,6 +129,7 @@ impl<'a> Lowering<'a> {
         Ok(Some(match (name, arguments) {
             ("expect" | "assume_aligned" | "launder", [value, ..]) => self.value(*value)?,
             ("addressof", [object]) => self.address(*object)?,
+            ("alloca", [bytes]) => self.stack_memory(node, *bytes)?,
             ("assume" | "prefetch", _) => Expr::zero(Type::Void, at),
             ("huge_val" | "huge_valf" | "inf" | "inff", _) => {
                 Expr::new(ExprKind::Float(f64::INFINITY), self.type_of(node)?, at)

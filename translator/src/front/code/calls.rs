@@ -47,6 +47,9 @@ impl<'a> Lowering<'a> {
         if let Some(value) = self.builtin(node, declaration, &arguments)? {
             return Ok(value);
         }
+        if let Some(insertion) = self.manipulation(node, declaration, &arguments)? {
+            return Ok(insertion);
+        }
         let (mut statements, mut this) = (Vec::new(), Vec::new());
         let function = if declaration.takes_this() {
             let object = if target.is("MemberExpr") {
@@ -85,6 +88,24 @@ impl<'a> Lowering<'a> {
             (true, false) if !matches!(call.ty, Type::Function(_)) => call.temporary(),
             _ => call,
         })
+    }
+
+    /// `stream << std::endl`, as the insertion of the object that the library has for that function.
+    fn manipulation(
+        &mut self,
+        call: Node<'a>,
+        operator: Node<'a>,
+        arguments: &[Node<'a>],
+    ) -> Outcome<Option<Expr>> {
+        let (&[stream, argument], "operator<<") = (arguments, operator.name()) else { return Ok(None) };
+        let function =
+            named_function(argument).filter(|it| self.is_library(*it) && self.is_library(operator));
+        let object = function.and_then(|it| it.scope()?.members(&format!("__{}", it.name())).next());
+        let takes_object = |it: &Node| it.parameters().any(|it| it.type_text().ends_with("__manipulator"));
+        let overload = operator.scope().and_then(|class| class.members("operator<<").find(takes_object));
+        let Some((object, overload)) = object.zip(overload) else { return Ok(None) };
+        let arguments = vec![self.address(stream)?, self.named(object, argument)?];
+        self.function(overload).map(|it| Some(self.call(it, arguments, self.at(call)).pointee()))
     }
 
     /// Old C calls functions that it has not declared, and takes their result for an `int`.

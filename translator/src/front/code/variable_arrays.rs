@@ -4,7 +4,8 @@
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::front::types::{CType, Kind, Length, Scope};
-use crate::ir::{BinaryOp, Expr, LocalKind, Stmt, Type};
+use crate::ir::forms::Forms;
+use crate::ir::{BinaryOp, Expr, LocalKind, Stmt, StmtKind, TemplateArgument, Type};
 
 /// The variable whose type an expression's type is a part of.
 fn origin(node: Node) -> Option<Node> {
@@ -67,6 +68,39 @@ impl<'a> Lowering<'a> {
         Ok(steps
             .convert(&Type::I64)
             .binary(BinaryOp::Mul, self.element_count(&row, pointer)?.convert(&Type::I64)))
+    }
+
+    /// Gives the elements of a new array their values, and sees to their destruction.
+    pub(super) fn construct_elements(
+        &mut self,
+        array: Node<'a>,
+        first: Expr,
+        count: Expr,
+    ) -> Outcome<Vec<Stmt>> {
+        let (element, mut statements) = (first.clone().pointee().ty, Vec::new());
+        if let Some(value) = self.variable_initializer(array, &element)? {
+            let store = |_: &mut Self, index| Ok(vec![first.clone().index(index).assign(value).statement()]);
+            statements.push(self.counted_loop(0, count.clone(), store)?);
+        }
+        if self.needs_destruction(&element) {
+            self.schedule_elements(&[TemplateArgument::Type(element)]);
+            let (template, at) = ("VariableArray::own($0, $1)", first.at);
+            let call = Forms::default().call(&mut self.program, template, vec![first, count], Type::Void, at);
+            statements.push(call.statement());
+        }
+        Ok(statements)
+    }
+
+    /// `alloca`, whose memory goes with an array that lasts as long as the function.
+    pub(super) fn stack_memory(&mut self, call: Node<'a>, bytes: Node<'a>) -> Outcome<Expr> {
+        if self.frame.function.is_none() {
+            return Err(self.unsupported(call, "`alloca` outside a function"));
+        }
+        let (at, function) = (self.at(call), self.library_function("__cuport_alloca", call)?);
+        let frame = self.add_local("frame", Type::int(8, false).pointer(false), LocalKind::VariableArray);
+        self.frame.prologue.push(Stmt::new(StmtKind::Let(frame, Some(Expr::int(1, Type::I32, at))), at));
+        let arguments = vec![self.local_place(frame, at), self.value(bytes)?];
+        Ok(self.call(function, arguments, at))
     }
 
     /// `sizeof`, if its operand is a variable-length array.

@@ -171,6 +171,9 @@ impl<'a> Lowering<'a> {
 
     fn declare_local(&mut self, node: Node<'a>, statements: &mut Vec<Stmt>) -> Outcome<()> {
         self.check_attributes(node)?;
+        if self.declare_shared_address(node, statements)? {
+            return Ok(());
+        }
         self.keep_row_lengths(node, statements)?;
         let (written, mut length) = (self.ctype_of(node)?, None);
         let (ty, kind) = match &*written.kind {
@@ -198,15 +201,22 @@ impl<'a> Lowering<'a> {
             self.frame.locals[local.0].spelling = self.spelling_of(node, &written);
         }
         self.bind_variable(node, local);
-        let value = match kind {
-            LocalKind::VariableArray
-                if node.initializer().is_some_and(|it| !it.is("CXXConstructExpr"))
-                    || self.needs_construction(node, &ty)? =>
-            {
+        if let Some(length) = length.clone()
+            && (node.initializer().is_some_and(|it| !it.is("CXXConstructExpr"))
+                || self.needs_construction(node, &ty)?)
+        {
+            let first = self.local_place(local, length.at);
+            let is_of_objects = matches!(first.clone().pointee().ty, Type::Record(_));
+            if !is_of_objects || !node.initializer().is_some_and(|it| it.unwrapped().is("CXXConstructExpr")) {
                 return Err(
-                    self.unsupported(node, "a variable-length array of objects or with an initialiser")
+                    self.unsupported(node, "a variable-length array with an initialiser or rows of objects")
                 );
             }
+            let count = self.hold("count", length.convert(&Type::U64), LocalKind::Variable, statements);
+            statements.push(Stmt::new(StmtKind::Let(local, Some(count.clone())), self.at(node)));
+            return self.construct_elements(node, first, count).map(|steps| statements.extend(steps));
+        }
+        let value = match kind {
             LocalKind::VariableArray => length,
             LocalKind::Shared | LocalKind::DynamicShared => None,
             _ => self.variable_initializer(node, &ty)?,

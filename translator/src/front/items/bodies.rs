@@ -27,7 +27,9 @@ impl<'a> Lowering<'a> {
                 (Space::Host, Some(host), _) => this.function_body(id, host),
                 _ => this.function_body(id, node),
             };
-            this.program[id].body = Some(body?);
+            let mut body = body?;
+            body.statements.splice(0..0, std::mem::take(&mut this.frame.prologue));
+            this.program[id].body = Some(body);
             this.program[id].locals = std::mem::take(&mut this.frame.locals);
             Ok(())
         })

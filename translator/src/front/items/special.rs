@@ -234,7 +234,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Mapped templates create, copy and move objects of the types that they are given.
-    pub(super) fn schedule_elements(&mut self, arguments: &[TemplateArgument]) {
+    pub fn schedule_elements(&mut self, arguments: &[TemplateArgument]) {
         for argument in arguments {
             if let Some(id) = if let TemplateArgument::Type(ty) = argument { ty.record() } else { None } {
                 self.schedule(Task::Element(id));

@@ -90,7 +90,7 @@ impl<'a> Lowering<'a> {
                 let template = self.find(name, owner, Wanted::Template, scope);
                 let template = template
                     .or_else(|| scope.node.ast.named(name).find(|it| Wanted::Template.accepts(*it)))?;
-                self.instance(template, arguments, scope).or_else(|| own_class(name, scope.node))
+                self.instance(template, arguments, scope).or_else(|| own_class(name, arguments, scope.node))
             }
             Segment::Named(name, None) => {
                 if owner.is_none() {
@@ -111,7 +111,7 @@ impl<'a> Lowering<'a> {
                     None if owner.is_none() && wanted == Wanted::Type => {
                         self.only_type_named(name, scope.node)
                     }
-                    None => None,
+                    None => in_unnamed_member(name, owner?).map(CType::of_tag),
                 }
             }
         }
@@ -225,12 +225,40 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// In the members that clang declares itself, it prints their class without the scopes of its
-/// template arguments, so looking those up can find their namesakes.
-fn own_class<'a>(name: &str, user: Node<'a>) -> Option<CType<'a>> {
+/// In a class's own members clang prints it as it was first written, so its template arguments may lack
+/// their scopes. In those that it declares itself, no other instance can be meant.
+fn own_class<'a>(name: &str, arguments: &[&str], user: Node<'a>) -> Option<CType<'a>> {
     let member = std::iter::successors(Some(user), |node| node.parent()).find(|it| it.is_function())?;
-    let class = member.parent().filter(|class| member.flag("isImplicit") && class.is_record())?;
-    (class.name() == name).then(|| CType::of_tag(class))
+    let class = member.scope().filter(|class| class.is_record() && class.name() == name)?;
+    let actual: Vec<Node> = class.children_of("TemplateArgument").collect();
+    let is_same = |(written, actual): (&&str, &Node)| *written == without_scopes(actual.type_text());
+    let is_own = arguments.len() == actual.len() && arguments.iter().zip(&actual).all(is_same);
+    (member.flag("isImplicit") || is_own).then(|| CType::of_tag(class))
+}
+
+/// `b<d>` for `a::b<c<1>::d>`.
+fn without_scopes(text: &str) -> String {
+    let mut kept = String::new();
+    let mut parts = text.split("::").peekable();
+    while let Some(part) = parts.next() {
+        kept.push_str(part);
+        let mut depth = 0;
+        let is_outside = |character| {
+            depth += i32::from(character == '>') - i32::from(character == '<');
+            depth < 0 || depth == 0 && " ,(".contains(character)
+        };
+        if parts.peek().is_some() {
+            kept.truncate(kept.rfind(is_outside).map_or(0, |last| last + 1));
+        }
+    }
+    kept
+}
+
+/// Clang leaves an unnamed struct or union out of the name of a type that is declared in it.
+fn in_unnamed_member<'a>(name: &str, owner: Node<'a>) -> Option<Node<'a>> {
+    let is_named = |scope: &Node| !scope.is_record() || !scope.name().is_empty();
+    let tags = owner.ast.named(name).filter(|it| Wanted::Tag.accepts(*it) && it.is_definition());
+    only(tags.filter(|it| it.scopes().skip(1).find(is_named) == Some(owner)))
 }
 
 fn namespace(declaration: Node) -> Option<Node> {

@@ -71,7 +71,7 @@ impl<'a> Lowering<'a> {
         let written = self.written_type(node, "type");
         let written =
             written.map(|ty| if cannot_be_array(node) { pointer_to_array(&ty).unwrap_or(ty) } else { ty });
-        written.or_else(|error| self.initializer_type(node).ok_or(error))
+        written.or_else(|error| self.initializer_type(node).or_else(|| self.captured_type(node)).ok_or(error))
     }
 
     /// Parses one of a node's type attributes.
@@ -140,6 +140,15 @@ impl<'a> Lowering<'a> {
         }
         let is_const = if text.contains('*') { text.ends_with("const") } else { text.starts_with("const ") };
         Some(ty.qualified(is_const, false))
+    }
+
+    /// The type of a lambda's field, from what it captures.
+    fn captured_type(&mut self, field: Node<'a>) -> Option<CType<'a>> {
+        let record = field.parent().filter(|record| record.is_lambda())?;
+        let position = record.children_of("FieldDecl").position(|it| it == field)?;
+        let source = record.parent()?.child(position + 1)?;
+        let ty = self.ctype_of(source).ok()?;
+        Some(if source.is_glvalue() { ty.reference(false) } else { ty })
     }
 
     /// Reads a type that clang dumped as a tree, which names records by id.

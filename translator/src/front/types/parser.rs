@@ -220,9 +220,13 @@ impl<'a> Lowering<'a> {
         {
             let (parts, rest) = split_brackets(operand)?;
             *text = rest;
-            let (name, _) = qualified_name(parts.first()?).filter(|(_, rest)| rest.is_empty())?;
-            let variable = self.look_up_value(&name, scope)?;
-            return self.ctype_of(variable).ok();
+            let pointee = parts.first()?.strip_prefix('&');
+            let (name, _) =
+                qualified_name(pointee.unwrap_or(parts[0])).filter(|(_, rest)| rest.is_empty())?;
+            let named =
+                self.look_up_value(&name, scope).filter(|it| pointee.is_none() || it.is_function())?;
+            let ty = self.ctype_of(named).ok()?;
+            return Some(if pointee.is_some() { CType::new(Kind::Pointer(ty)) } else { ty });
         }
         let is_tag = matches!(word(text), "struct" | "class" | "union" | "enum");
         if is_tag {

@@ -6,7 +6,7 @@ use crate::front::ast::Node;
 use crate::front::code::binary_operator;
 use crate::front::lowering::Lowering;
 use crate::ir::{BinaryOp, Expr, ExprKind, FileId, Radix, Type, UnaryOp};
-use crate::lexer::{Token, TokenKind, is_word_byte};
+use crate::lexer::{Token, TokenKind, code_tokens, is_word_byte, unescape};
 
 /// Binary operators, loosest first.
 const LEVELS: [&[&str]; 10] = [
@@ -131,9 +131,12 @@ impl<'a> Lowering<'a> {
                 Some(self.text_operand(cursor)?.convert(&ty))
             };
         }
-        if let [b'\'', byte, b'\'', ..] = cursor.text.as_bytes() {
-            cursor.text = &cursor.text[3..];
-            return Some(Expr::int(i128::from(*byte), Type::I32, at));
+        if cursor.text.starts_with('\'') {
+            let end = code_tokens(cursor.text.as_bytes(), 0).next()?.end;
+            let quoted = format!("\"{}\"", cursor.text.get(1..end - 1)?);
+            let [byte] = unescape(quoted.as_bytes())?[..] else { return None };
+            cursor.text = &cursor.text[end..];
+            return Some(Expr::int(byte.into(), Type::I32, at));
         }
         if cursor.text.starts_with(|first: char| first.is_ascii_digit()) {
             let end = cursor.text.bytes().position(|byte| !is_word_byte(byte)).unwrap_or(cursor.text.len());

@@ -1,0 +1,3 @@
+/* Callbacks and plans for several GPUs are not supported. */
+#pragma once
+#include <cufft.h>

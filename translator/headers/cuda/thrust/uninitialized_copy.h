@@ -1,0 +1,2 @@
+#pragma once
+#include <thrust/uninitialized_fill.h>
