@@ -6,10 +6,14 @@ use crate::support::load_bytes;
 
 /// `std::hash` of a string's or a number's bytes: 64-bit MurmurHash2.
 pub fn hash_bytes(start: impl AnyPtr, count: u64) -> u64 {
+    hash_of(&load_bytes(start, count))
+}
+
+pub(super) fn hash_of(bytes: &[u8]) -> u64 {
     const SEED: u64 = 0xc70f_6907;
     const FACTOR: u64 = 0xc6a4_a793_5bd1_e995;
     let mix = |word: u64| (word ^ word >> 47).wrapping_mul(FACTOR);
-    let hash = load_bytes(start, count).chunks(8).fold(SEED ^ count.wrapping_mul(FACTOR), |hash, chunk| {
+    let hash = bytes.chunks(8).fold(SEED ^ (bytes.len() as u64).wrapping_mul(FACTOR), |hash, chunk| {
         let word = chunk.iter().rfold(0, |high, &byte| high << 8 | u64::from(byte));
         (hash ^ if chunk.len() == 8 { mix(word.wrapping_mul(FACTOR)) } else { word }).wrapping_mul(FACTOR)
     });
@@ -43,6 +47,6 @@ const BUCKET_COUNTS: &[u64] = &[
 ];
 
 /// The number of buckets that a table takes when it needs at least this many.
-pub fn bucket_count_for(least: u64) -> u64 {
+pub(super) fn bucket_count_for(least: u64) -> u64 {
     BUCKET_COUNTS.iter().copied().find(|&count| count >= least).unwrap_or(least | 1)
 }

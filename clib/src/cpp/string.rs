@@ -7,11 +7,13 @@ use std::ops::Index;
 
 use cuport::Device;
 use cuport::memory::{
-    Access, Cell, Elements, Local, MemoryCell, Origin, Pointer, Ptr, PtrMut, RawPtr, text, zeroed,
+    Access, Cell, Elements, Local, MemoryCell, Origin, Pointer, Ptr, PtrMut, RawPtr, ReadOnly, ReadWrite,
+    text, zeroed,
 };
 use cuport::printf::{Text, format};
 
 use super::errors::throw_standard;
+use super::range::{Pointers, UpTo};
 use super::vector::Vector;
 use crate::Object;
 use crate::cpp::PointsTo;
@@ -190,6 +192,16 @@ impl<A: Access> CppStringCell<A> {
     /// `end()`.
     pub fn end(&self) -> PtrMut<i8> {
         self.begin() + self.len()
+    }
+
+    /// Pointers to the characters that it has now.
+    pub fn elements(&self) -> Pointers<i8, ReadOnly> {
+        self.c_str().up_to(self.end().cast_const())
+    }
+
+    /// The same, to change them.
+    pub fn elements_mut(&self) -> Pointers<i8, ReadWrite> {
+        self.begin().up_to(self.end())
     }
 
     /// A pointer to the last character.

@@ -7,7 +7,7 @@ mod uncaught;
 pub use sorting::{sort_first, sort_first_by};
 pub use uncaught::*;
 
-use cuport::memory::{MemoryCell, PtrMut, Storable};
+use cuport::memory::{MemoryCell, Ptr, PtrMut, Storable};
 
 use crate::Object;
 use crate::support::checked;
@@ -17,6 +17,17 @@ pub fn swap_objects<T: Storable>(left: PtrMut<T>, right: PtrMut<T>) {
     let held = left.read();
     left.write(right.read());
     right.write(held);
+}
+
+/// `*target = *source`, for a container.
+pub fn copy_assign<T: Object>(target: PtrMut<T>, source: Ptr<T>) -> PtrMut<T> {
+    if target != source {
+        // The source may be part of one of the target's elements.
+        let object = T::copy(source);
+        T::destroy(target);
+        target.write(object);
+    }
+    target
 }
 
 /// `*target = std::move(*source)`.

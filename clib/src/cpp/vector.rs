@@ -3,11 +3,13 @@
 use std::ops::Index;
 
 use cuport::memory::{
-    Access, Elements, MemoryCell, Origin, Pointer, Ptr, PtrMut, RawPtr, copy_bytes, sizeof, zeroed,
+    Access, Elements, MemoryCell, Origin, Pointer, Ptr, PtrMut, RawPtr, ReadOnly, ReadWrite, copy_bytes,
+    sizeof, zeroed,
 };
 use cuport::prelude::{Device, Storable};
 
 use super::errors::throw_standard;
+use super::range::{Pointers, UpTo};
 use crate::c::heap::{allocate, free};
 use crate::support::checked;
 use crate::{Object, Scoped};
@@ -156,6 +158,18 @@ impl<T: Storable, A: Access> VectorCell<T, A> {
     #[inline]
     pub fn end(&self) -> PtrMut<T> {
         self.data() + self.len()
+    }
+
+    /// Pointers to the elements that it has now.
+    #[inline]
+    pub fn elements(&self) -> Pointers<T, ReadOnly> {
+        self.begin().cast_const().up_to(self.end().cast_const())
+    }
+
+    /// The same, to change them.
+    #[inline]
+    pub fn elements_mut(&self) -> Pointers<T, ReadWrite> {
+        self.begin().up_to(self.end())
     }
 
     /// A pointer to the last element.

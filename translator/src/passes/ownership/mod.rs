@@ -11,14 +11,14 @@ mod idleness;
 mod offsets;
 mod out_parameters;
 mod owners;
-mod range_loops;
+pub mod range_loops;
 mod standard_forms;
 mod swaps;
 mod typed;
 mod vector_members;
 
 pub use out_parameters::RESULTS;
-pub use range_loops::COUNTER;
+
 
 use super::errors::{Errors, last_error, results};
 use super::sizes::Sizes;

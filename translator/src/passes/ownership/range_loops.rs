@@ -11,10 +11,20 @@ use crate::passes::heap::{listed, vector_element};
 pub const COUNTER: &str = " index";
 
 pub fn run(program: &mut Program, forms: &mut Forms, id: FunctionId, body: &mut Block) {
+    put_before(program, id, body, |program, repeat| count(program, forms, id, repeat));
+}
+
+/// Rewrites loops. What `rewrite` gives goes before the loop, and lives no longer than it.
+pub fn put_before(
+    program: &mut Program,
+    id: FunctionId,
+    body: &mut Block,
+    mut rewrite: impl FnMut(&mut Program, &mut Loop) -> Option<Vec<Stmt>>,
+) {
     RewriteLists(|list| {
         for mut stmt in std::mem::take(list) {
             let before = match &mut stmt.kind {
-                StmtKind::Loop(repeat) => count(program, forms, id, repeat),
+                StmtKind::Loop(repeat) => rewrite(program, repeat),
                 _ => None,
             };
             let Some(mut statements) = before.filter(|before| !before.is_empty()) else {
@@ -32,8 +42,24 @@ pub fn run(program: &mut Program, forms: &mut Forms, id: FunctionId, body: &mut 
     .list(&mut body.statements);
 }
 
-fn declaration(stmt: &Stmt) -> Option<(LocalId, &Expr)> {
+/// The variable that a statement declares, with its value.
+pub fn declaration(stmt: &Stmt) -> Option<(LocalId, &Expr)> {
     if let StmtKind::Let(local, Some(value)) = &stmt.kind { Some((*local, value)) } else { None }
+}
+
+/// The variables that clang gives a range `for`, with their values: the range, its start and its end.
+pub fn ends_of<'a>(function: &Function, setup: &'a [Stmt]) -> Option<[(LocalId, &'a Expr); 3]> {
+    let [.., range, begin, end] = setup else { return None };
+    let found = [declaration(range)?, declaration(begin)?, declaration(end)?];
+    let [(_, bound), (_, first), (_, last)] = found;
+    // One declaration of a program's own could give such pointers only with a reference to an array, and not at one place.
+    if matches!(referent(bound).ty, Type::Array(..)) && first.at != last.at {
+        return None;
+    }
+    let mut named = found.iter().zip(["range", "begin", "end"]);
+    (function[found[0].0].kind == LocalKind::Reference
+        && named.all(|((local, _), name)| function[*local].name.contains(name)))
+    .then_some(found)
 }
 
 /// The array or vector that holds a range's elements, and how many statements before `range` stay.
@@ -60,19 +86,9 @@ fn container(program: &Program, earlier: &[Stmt], range: Expr) -> Option<(Expr, 
 
 /// Rewrites a loop if it is one, and gives the statements that go before it.
 fn count(program: &mut Program, forms: &mut Forms, id: FunctionId, repeat: &mut Loop) -> Option<Vec<Stmt>> {
-    let [earlier @ .., range, begin, end] = &repeat.setup[..] else { return None };
-    let ((range, bound), (begin, first), (end, last)) =
-        (declaration(range)?, declaration(begin)?, declaration(end)?);
-    let is_clangs = [(range, "range"), (begin, "begin"), (end, "end")];
     let function = &program[id];
-    // One declaration of a program's own could give such pointers only with a reference to an array, and not at one place.
-    let is_written = matches!(referent(bound).ty, Type::Array(..)) && first.at != last.at;
-    if is_written
-        || function[range].kind != LocalKind::Reference
-        || !is_clangs.iter().all(|(local, name)| function[*local].name.contains(name))
-    {
-        return None;
-    }
+    let [(_, bound), (begin, _), _] = ends_of(function, &repeat.setup)?;
+    let earlier = &repeat.setup[..repeat.setup.len() - 3];
     let element = function[begin].ty.as_pointer()?.pointee.clone();
     let (container, kept) =
         container(program, earlier, referent(bound)).filter(|(it, _)| is_fixed_place(function, it))?;

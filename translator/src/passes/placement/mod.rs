@@ -168,6 +168,11 @@ impl Placement {
         copy_entry(&mut self.returns_vector, from.0, to.0);
     }
 
+    /// Whether a kernel may run a function.
+    pub fn runs_on_device(&self, function: FunctionId) -> bool {
+        self.runs_on_device.get(function.0) != Some(&false)
+    }
+
     /// Whether a function's pointer or `std::vector` result is a `Vec`.
     pub fn returns_vector(&self, function: FunctionId) -> bool {
         self.returns_vector.get(function.0) == Some(&true)

@@ -4,7 +4,7 @@ use crate::ir::forms::Forms;
 use crate::ir::query::*;
 use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::ownership::COUNTER;
+use crate::passes::ownership::range_loops::COUNTER;
 use crate::passes::placement::{Holding, Placement};
 
 /// An element larger than this is not copied for each turn.

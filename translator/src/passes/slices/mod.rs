@@ -6,6 +6,7 @@ mod drops;
 mod fills;
 mod iteration;
 mod vectors;
+mod walks;
 
 use super::effects::Effects;
 use super::placement::Placement;
@@ -25,6 +26,7 @@ pub fn run(program: &mut Program, forms: &mut Forms, placement: &mut Placement) 
         let sizes = Sizes::of(program, &program[id], body);
         let read_before = sizes.variables_in(body);
         iteration::run(program, forms, placement, id, body);
+        walks::run(program, forms, placement, id, body);
         vectors::run(program, forms, placement, id, &sizes, body);
         fills::run(program, (placement, &effects), id, &sizes, body);
         borrows::run(program, placement, id, body);
