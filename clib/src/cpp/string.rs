@@ -16,8 +16,9 @@ use super::errors::throw_standard;
 use super::range::{Pointers, UpTo};
 use super::vector::Vector;
 use crate::Object;
+use crate::c::heap::free;
 use crate::cpp::PointsTo;
-use crate::support::{load_bytes, store_bytes, store_text};
+use crate::support::{checked, load_bytes, store_bytes, store_text};
 pub use numbers::{Numeral, parse_number, to_string};
 
 const NOT_FOUND: u64 = u64::MAX;
@@ -103,6 +104,16 @@ pub fn characters(start: Ptr<i8>, count: u64) -> Vec<u8> {
     load_bytes(start, count)
 }
 
+impl Vector<i8> {
+    fn of_text(characters: &[u8]) -> Self {
+        let count = characters.len() as u64;
+        let mut bytes = Vector::with_capacity(count.max(LEAST_CAPACITY) + 1);
+        store_text(bytes.data, characters);
+        bytes.len = count + 1;
+        bytes
+    }
+}
+
 impl CppString {
     /// A string of these characters.
     pub fn new(text: impl Characters) -> Self {
@@ -110,14 +121,7 @@ impl CppString {
     }
 
     fn of_bytes(characters: &[u8]) -> Self {
-        let count = characters.len() as u64;
-        if count == 0 {
-            return zeroed();
-        }
-        let mut bytes = Vector::with_capacity(count.max(LEAST_CAPACITY) + 1);
-        store_text(bytes.data, characters);
-        bytes.len = count + 1;
-        CppString { bytes }
+        if characters.is_empty() { zeroed() } else { CppString { bytes: Vector::of_text(characters) } }
     }
 
     /// `string(count, character)`.
@@ -145,7 +149,7 @@ impl Object for CppString {
     }
 
     fn destroy(this: PtrMut<Self>) {
-        Vector::<i8>::destroy(this.cast());
+        free(this.bytes.data());
     }
 }
 
@@ -287,16 +291,27 @@ impl<A: Access> CppStringCell<A> {
 }
 
 impl CppStringCell {
+    #[inline]
+    #[track_caller]
+    fn extend(&self, added: &[u8]) {
+        let (len, count) = (self.len(), added.len() as u64);
+        if self.bytes.capacity() == 0 {
+            return self.bytes.set(Vector::of_text(added));
+        }
+        if len + count >= self.bytes.capacity() {
+            self.bytes.reserve(len + 1 + count.max(len + 1));
+        }
+        let cells = checked((self.bytes.data() + len).cast::<u8>().cells(added.len() + 1));
+        cells.iter().zip(added.iter().chain(&[0])).for_each(|(cell, &byte)| cell.set(byte));
+        self.bytes.set_len(len + count + 1);
+    }
+
     /// Every change comes down to this.
     #[track_caller]
     fn splice(&self, start: u64, count: u64, replacement: &[u8]) {
         let count = self.available(start, count, "replace");
-        if self.bytes.is_empty() {
-            self.bytes.reserve((replacement.len() as u64).max(LEAST_CAPACITY) + 1);
-            self.bytes.push_back(0);
-        }
         if start == self.len() {
-            return store_text(self.bytes.grow(replacement.len() as u64) - 1, replacement);
+            return self.extend(replacement);
         }
         self.bytes.erase_range(self.c_str() + start, self.c_str() + start + count);
         store_bytes(self.bytes.open_gap(start, replacement.len() as u64), replacement);
@@ -321,7 +336,7 @@ impl CppStringCell {
 
     /// `push_back(character)`.
     pub fn push_back(&self, character: i8) {
-        self.splice(self.len(), 0, &[character as u8]);
+        self.extend(&[character as u8]);
     }
 
     /// `pop_back()`.
@@ -357,9 +372,11 @@ pub trait StringEdit: PointsTo<CppString> {
     }
 
     /// `append(text)` and `+=`.
+    #[inline]
     fn append(self, text: impl Characters) -> PtrMut<CppString> {
         let this = self.target();
-        this.replace(this.len(), 0, text)
+        this.extend(&text.characters());
+        this
     }
 
     /// `assign(text)` and `=`.

@@ -68,7 +68,7 @@ pub(super) fn release(address: usize, len: usize) {
 }
 
 #[cfg(target_os = "linux")]
-mod pages {
+pub(super) mod pages {
     use std::ptr;
 
     pub const RELEASED_PAGES_ARE_ZERO: bool = true;
@@ -99,7 +99,7 @@ mod pages {
 }
 
 #[cfg(not(target_os = "linux"))]
-mod pages {
+pub(super) mod pages {
     use std::alloc::{Layout, alloc_zeroed};
 
     pub const RELEASED_PAGES_ARE_ZERO: bool = false;

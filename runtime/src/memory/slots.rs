@@ -1,12 +1,13 @@
 //! The table through which an 8-byte address finds its allocation.
 
 use std::any::Any;
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, fence};
 use std::sync::{Mutex, OnceLock, PoisonError, Weak};
 
-use super::Space;
+use super::{Space, heap};
 
 /// An address is `slot << OFFSET_BITS | (offset + OFFSET_BIAS)`.
 pub const OFFSET_BITS: u32 = 38;
@@ -192,27 +193,56 @@ pub(super) fn find(address: u64) -> Option<(&'static Slot, i64)> {
 
 struct Pool {
     unused: std::ops::Range<u32>,
-    free: VecDeque<&'static Slot>,
+    /// The numbers of free slots, oldest first.
+    freed: VecDeque<u32>,
+    /// Those that have waited long enough, the lowest last. What is allocated together then lies together.
+    ready: Vec<u32>,
+    /// The addresses that are mapped for further pages.
+    room: std::ops::Range<usize>,
 }
 
-static DEVICE_POOL: Mutex<Pool> = Mutex::new(Pool { unused: 1..FIRST_HOST_SLOT, free: VecDeque::new() });
-static HOST_POOL: Mutex<Pool> = Mutex::new(Pool { unused: FIRST_HOST_SLOT..END, free: VecDeque::new() });
+impl Pool {
+    const fn of(unused: std::ops::Range<u32>) -> Mutex<Pool> {
+        Mutex::new(Pool { unused, freed: VecDeque::new(), ready: Vec::new(), room: 0..0 })
+    }
+
+    fn next(&mut self) -> Option<u32> {
+        let waiting = if self.unused.is_empty() { self.freed.len().saturating_sub(1) } else { QUARANTINE };
+        if self.ready.is_empty() && self.freed.len() > waiting {
+            self.ready.extend(self.freed.drain(..self.freed.len() - waiting));
+            self.ready.sort_unstable_by_key(|&index| Reverse(index));
+        }
+        self.ready.pop().or_else(|| self.unused.next())
+    }
+
+    /// A program that outgrows one page gets room in runs that the system can give huge pages.
+    fn new_page(&mut self) -> Option<*mut Page> {
+        if self.room.is_empty() {
+            let len = size_of::<Page>() * if self.room.end == 0 { 1 } else { 32 };
+            self.room = heap::pages::map(len).map(|start| start..start + len)?;
+        }
+        self.room.start += size_of::<Page>();
+        Some(std::ptr::with_exposed_provenance_mut(self.room.start - size_of::<Page>()))
+    }
+}
+
+static DEVICE_POOL: Mutex<Pool> = Pool::of(1..FIRST_HOST_SLOT);
+static HOST_POOL: Mutex<Pool> = Pool::of(FIRST_HOST_SLOT..END);
 
 /// An unpublished slot, or none when all are taken.
 pub(super) fn acquire(space: Space) -> Option<&'static Slot> {
     let pool = if space.device_can_access() { &DEVICE_POOL } else { &HOST_POOL };
     let mut pool = pool.lock().unwrap_or_else(PoisonError::into_inner);
-    if pool.free.len() > QUARANTINE || pool.unused.is_empty() {
-        return pool.free.pop_front();
-    }
-    let index = pool.unused.next()?;
+    let index = pool.next()?;
     at(index).or_else(|| {
-        let first = index - index % PAGE;
-        let slots =
-            (first..first + PAGE).map(|index| Slot::new((u64::from(index) << OFFSET_BITS) + OFFSET_BIAS));
-        let page: Box<Page> = slots.collect::<Box<[Slot]>>().try_into().ok()?;
+        let (page, first) = (pool.new_page()?, index - index % PAGE);
+        for (position, index) in (first..first + PAGE).enumerate() {
+            let slot = Slot::new((u64::from(index) << OFFSET_BITS) + OFFSET_BIAS);
+            // SAFETY: the page is new, aligned and no one else's yet.
+            unsafe { page.cast::<Slot>().add(position).write(slot) };
+        }
         // A page belongs to one pool, whose lock is held.
-        PAGES[(index / PAGE) as usize].store(Box::into_raw(page), Release);
+        PAGES[(index / PAGE) as usize].store(page, Release);
         at(index)
     })
 }
@@ -223,5 +253,5 @@ pub(super) fn release(slot: &'static Slot) {
         *slot.owner().lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
     let pool = if slot.index() < FIRST_HOST_SLOT { &DEVICE_POOL } else { &HOST_POOL };
-    pool.lock().unwrap_or_else(PoisonError::into_inner).free.push_back(slot);
+    pool.lock().unwrap_or_else(PoisonError::into_inner).freed.push_back(slot.index());
 }
