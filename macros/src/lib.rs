@@ -3,6 +3,7 @@
 //! A body goes through `desugar`, then `cpu` rewrites one copy to run and `probe` checks and describes
 //! another. `item` puts the results together for each kind of item.
 
+mod buffered;
 mod cpu;
 mod derive;
 mod desugar;
@@ -32,6 +33,9 @@ pub fn device(arguments: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 /// Gives a host function or impl the pointer syntax and the wrapping arithmetic of kernels.
+///
+/// In it, `#[buffered]` on a loop collects what the `print!`, `println!` and `printf!` written in that loop
+/// print, and writes it in blocks. Output from functions that the loop calls would overtake it.
 #[proc_macro_attribute]
 pub fn host(arguments: TokenStream, item: TokenStream) -> TokenStream {
     attribute(arguments, item, item::host::expand)

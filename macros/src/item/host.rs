@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, Block, ImplItem, Item, Signature};
 
 use crate::support::Errors;
-use crate::{cpu, desugar, streams};
+use crate::{buffered, cpu, desugar, streams};
 
 /// Expands `#[host]`.
 pub fn expand(mut item: Item, errors: &mut Errors) -> TokenStream {
@@ -27,6 +27,7 @@ fn rewrite(attributes: &mut Vec<Attribute>, signature: &Signature, body: &mut Bl
     if signature.constness.is_none() {
         attributes.push(cpu::allowances());
         streams::expand_annotations(body, errors);
+        buffered::expand(body);
         desugar::host(body);
         cpu::rewrite(cpu::Mode::Host, Some(signature), body);
     }

@@ -1,6 +1,7 @@
 //! C's formatted output as glibc prints it, for host code and for kernels.
 
 mod argument;
+mod buffered;
 mod decimal;
 mod number;
 mod specification;
@@ -10,6 +11,8 @@ mod tests;
 use std::io::Write;
 
 pub use argument::{Argument, Text};
+#[doc(hidden)]
+pub use buffered::Buffered;
 pub use decimal::Decimal;
 use specification::Specification;
 

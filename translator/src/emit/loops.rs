@@ -23,11 +23,12 @@ impl Body<'_> {
                 None => quote!(#[unroll]),
             }
         });
+        let hint = unroll.or((repeat.is_buffered && !self.on_device).then(|| quote!(#[buffered])));
         let both = vec![(Jump::Break, Action::Break), (Jump::Continue, Action::Continue)];
         if let Some((opening, header)) = self.range_header(repeat).or_else(|| self.elements_header(repeat)) {
             let (label, body) = self.within("repeat", true, both, || self.block(&repeat.body));
             let comments = self.module.markers.around(&repeat.setup[0].comments, TokenStream::new());
-            return quote!(#comments #opening #unroll #label #header { #body });
+            return quote!(#comments #opening #hint #label #header { #body });
         }
         let setup = self.statements(&repeat.setup);
         let last_test = repeat.condition.as_ref().filter(|_| repeat.tests_last);
@@ -66,7 +67,7 @@ impl Body<'_> {
             Some(condition) => quote!(while #condition),
             None => quote!(loop),
         };
-        let code = quote!(#setup #unroll #label #header { #body });
+        let code = quote!(#setup #hint #label #header { #body });
         if self.declares_object(&repeat.setup) { quote!({ #code }) } else { code }
     }
 

@@ -34,7 +34,11 @@ impl Module<'_> {
         let is_closure =
             |ty: &Type| matches!(ty, Type::Record(it) if self.analysis.restored.closures.contains_key(it));
         let code = Body { id: Some(id), ..Body::outside_functions(self) };
-        let mut is_plain = !any_stmt(&body.statements, |stmt| matches!(stmt.kind, StmtKind::Try(..)))
+        let needs_macro = |stmt: &Stmt| match &stmt.kind {
+            StmtKind::Loop(repeat) => repeat.is_buffered,
+            kind => matches!(kind, StmtKind::Try(..)),
+        };
+        let mut is_plain = !any_stmt(&body.statements, needs_macro)
             && (0..).map(LocalId).zip(&function.locals).all(|(local, Local { ty, .. })| {
                 !is_closure(ty) && !matches!(code.holding(local), Holding::Memory | Holding::Scoped)
             });

@@ -68,6 +68,8 @@ pub struct Loop {
     pub tests_last: bool,
     /// `#pragma unroll`, with its count if it has one.
     pub unroll: Option<Option<u32>>,
+    /// Whether its prints go out in blocks.
+    pub is_buffered: bool,
 }
 
 /// A `catch` clause.

@@ -116,6 +116,7 @@ impl Writer<'_> {
                     body: Block::new(body),
                     tests_last: false,
                     unroll: None,
+                    is_buffered: false,
                 };
                 vec![Stmt::new(StmtKind::Loop(Box::new(repeat)), at)]
             }

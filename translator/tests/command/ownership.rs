@@ -35,6 +35,22 @@ fn algorithms_on_slices() {
 }
 
 #[test]
+fn long_output() {
+    insta::assert_snapshot!(port_of(&program("language/long_output/main.cpp")));
+}
+
+#[test]
+fn containers_come_from_the_library_and_are_walked_with_for() {
+    let port = port_of(
+        "#include <map>\n#include <string>\n#include <vector>\nint main() {\n\
+         std::vector<std::string> words(3);\nstd::map<std::string, int> counts;\n\
+         for (const std::string &word : words) counts[word]++;\n\
+         for (auto &entry : counts) entry.second *= 2;\nreturn counts.size() - 1;\n}\n",
+    );
+    insta::assert_snapshot!(port);
+}
+
+#[test]
 fn a_try_keeps_only_what_can_throw_from_being_a_vec() {
     let port = port_of(
         "#include <cstdlib>\n#include <new>\nint main(int n, char **) {\n\

@@ -119,7 +119,15 @@ impl Lowering<'_> {
         let condition = Some(index.clone().binary(BinaryOp::Lt, end));
         let body = Block::new(body(self, index)?);
         Ok(Stmt::new(
-            StmtKind::Loop(Box::new(Loop { setup, condition, step, body, tests_last: false, unroll: None })),
+            StmtKind::Loop(Box::new(Loop {
+                setup,
+                condition,
+                step,
+                body,
+                tests_last: false,
+                unroll: None,
+                is_buffered: false,
+            })),
             at,
         ))
     }

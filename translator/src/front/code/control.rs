@@ -175,7 +175,15 @@ impl<'a> Lowering<'a> {
             self.block(if tests_last { self.part(node, 0)? } else { node.last_child().unwrap_or(node) });
         start.append(&mut body.statements);
         let body = Block { statements: start, ..body };
-        Ok(StmtKind::Loop(Box::new(Loop { setup, condition, step, body, tests_last, unroll: None })))
+        Ok(StmtKind::Loop(Box::new(Loop {
+            setup,
+            condition,
+            step,
+            body,
+            tests_last,
+            unroll: None,
+            is_buffered: false,
+        })))
     }
 
     /// A statement under `#pragma unroll` or another hint.

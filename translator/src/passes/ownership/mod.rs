@@ -19,7 +19,6 @@ mod vector_members;
 
 pub use out_parameters::RESULTS;
 
-
 use super::errors::{Errors, last_error, results};
 use super::sizes::Sizes;
 use super::unused;

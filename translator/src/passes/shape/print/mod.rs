@@ -2,6 +2,7 @@
 //!
 //! Text that may not be UTF-8 stays with `printf!` and `cout()`. Both kinds share one buffer.
 
+mod buffering;
 mod c_format;
 mod streams;
 mod style;
@@ -19,6 +20,7 @@ pub const FORMAT: &str = "!($format)";
 const LARGEST_FIELD: u32 = 1000;
 
 pub fn run(program: &mut Program, forms: &mut Forms) {
+    let flushing = buffering::flushing_functions(program);
     streams::run(program, forms);
     let effects = Effects::of(program);
     each_body(program, |program, _, body| {
@@ -33,6 +35,7 @@ pub fn run(program: &mut Program, forms: &mut Forms) {
         })
         .list(&mut body.statements);
     });
+    buffering::run(program, &flushing);
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
