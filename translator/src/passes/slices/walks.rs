@@ -52,26 +52,39 @@ fn walk(
     let ty = ty.filter(|_| turns == mentions)?;
     let (pointer, at) = (ty.as_pointer()?.clone(), first.at);
 
-    let is_own = |&(variable, _): &(LocalId, &Expr)| {
-        turns == 1 && placement.holding(id, variable) == Holding::Plain && !placement.is_written(id, variable)
+    let is_whole =
+        is_member(program, first, "begin") && is_member(program, last, "end") && has_elements(program, bound);
+    let is_own = |&(variable, value): &(LocalId, &Expr)| {
+        turns == 1
+            && program[id][variable].ty == value.ty
+            && placement.holding(id, variable) == Holding::Plain
+            && !placement.is_written(id, variable)
     };
-    let variable = body.first().and_then(declaration).filter(is_own).and_then(|(variable, value)| {
-        let is_read = matches!(&value.kind, ExprKind::Deref(inner) if is_turn(program, inner))
-            && !value.is_volatile
-            && !needs_destroy(program, &value.ty);
-        (program[id][variable].ty == value.ty && (is_read || is_turn(program, value)))
-            .then_some((variable, is_read))
-    });
+    // The loop's variable, and whether it is a copy of the element rather than a pointer to it.
+    let variable =
+        body.first().and_then(declaration).filter(is_own).and_then(|(variable, value)| match &value.kind {
+            _ if is_turn(program, value) => Some((variable, false)),
+            ExprKind::Cast(turn) if is_whole && value.ty == pointer.pointee.clone().pointer(true) => {
+                is_turn(program, turn).then_some((variable, false))
+            }
+            ExprKind::Deref(turn) if !value.is_volatile && !needs_destroy(program, &value.ty) => {
+                is_turn(program, turn).then_some((variable, true))
+            }
+            _ => None,
+        });
     let is_read = variable.is_some_and(|(_, is_read)| is_read);
+    let is_const = match variable {
+        Some((variable, _)) if is_whole => is_read || program[id][variable].ty.as_pointer()?.is_const,
+        _ => pointer.is_const,
+    };
     let (mut template, mut arguments) = ("$0.up_to($1)".to_owned(), vec![first.clone(), last.clone()]);
-    let (mut kept, mut is_const) = (repeat.setup.len() - 2, pointer.is_const);
-    if is_member(program, first, "begin") && is_member(program, last, "end") && has_elements(program, bound) {
+    let mut kept = repeat.setup.len() - 2;
+    if is_whole {
         // A temporary in the loop's head would live as long as the loop.
         let is_plain =
             !any_expr(bound, |it| matches!(it.kind, ExprKind::Temporary(_) | ExprKind::Sequence(..)));
         let this = if is_plain { bound.clone() } else { Expr::local(range, bound.ty.clone(), at) };
         kept -= usize::from(is_plain);
-        is_const |= is_read;
         let suffix = if is_const { "" } else { "_mut" };
         template = format!("$this.elements{suffix}{}()", if is_cursor { "::<$type1>" } else { "" });
         arguments = vec![this, Expr::zero(pointer.pointee, at)];
