@@ -27,6 +27,7 @@ pub mod placement;
 mod returned_references;
 mod sequence;
 pub mod shape;
+mod sides;
 mod signatures;
 mod sizes;
 mod slices;
@@ -61,6 +62,7 @@ pub struct Analysis {
 
 /// Rewrites the program for printing, or says where Rust or a kernel cannot express it.
 pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
+    sides::run(program);
     library_pointers::run(program);
     inward_jumps::run(program);
     lockstep::run(program);

@@ -4,6 +4,7 @@
 //! directly in expression statements.
 
 mod hoist;
+mod indexes;
 
 use std::collections::HashSet;
 
@@ -91,6 +92,7 @@ impl VisitMut for Sequencer<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr) {
+        self.indexes_first(expr);
         walk_expr_mut(self, expr);
         match &mut expr.kind {
             ExprKind::Assign(..) | ExprKind::Update(_) => *expr = self.with_value(take(expr)),
@@ -98,17 +100,6 @@ impl VisitMut for Sequencer<'_> {
                 if self.on_host && !self.is_ordered[callee.0] && !self.braced.contains(&expr.at) =>
             {
                 let statements = self.right_to_left(&mut arguments[usize::from(self.is_method[callee.0])..]);
-                *expr = Expr::sequence(statements, take(expr));
-            }
-            // A kernel borrows the whole variable for an address, so `&items[count++]` must count first.
-            ExprKind::AddressOf(place) | ExprKind::Decay(place)
-                if !self.on_host
-                    && any_expr(place, |part| {
-                        assigned_place(part).is_some_and(|it| as_local(it).is_none())
-                    }) =>
-            {
-                let mut statements = Vec::new();
-                self.stabilize(place, &mut statements);
                 *expr = Expr::sequence(statements, take(expr));
             }
             ExprKind::Launch(launch) => {
@@ -123,6 +114,7 @@ impl VisitMut for Sequencer<'_> {
 impl Sequencer<'_> {
     /// An expression whose value nobody wants.
     fn discarded(&mut self, expr: &mut Expr) {
+        self.indexes_first(expr);
         match &mut expr.kind {
             ExprKind::Assign(..) => walk_expr_mut(self, expr),
             ExprKind::Update(_) => {
