@@ -12,8 +12,8 @@
 #define __device__ __attribute__((device))
 
 /* What `new` and `delete` become. The array forms remember their length, for destructors. */
-RUST("allocate($0)") void *__cuport_new(unsigned long bytes);
-RUST("malloc($0)") void *__cuport_try_new(unsigned long bytes);
+RUST("@allocates allocate($0)") void *__cuport_new(unsigned long bytes);
+RUST("@allocates malloc($0)") void *__cuport_try_new(unsigned long bytes);
 RUST("free($0)") void __cuport_delete(const void *object);
 RUST("allocation_size($0)") unsigned long __cuport_allocation_size(const void *object);
 
@@ -35,8 +35,8 @@ RUST("cycle_count()") unsigned long __cuport_cycles(void);
 
 /* What the translator calls where control cannot come, and where `__CUDA_ARCH__` matters. */
 #ifdef __CUDACC__
-RUST("unreachable!()") __host__ __device__ void __cuport_unreachable(void);
+RUST("@ends unreachable!()") __host__ __device__ void __cuport_unreachable(void);
 RUST("on_device()") __host__ __device__ bool __cuport_on_device(void);
 #else
-RUST("unreachable!()") void __cuport_unreachable(void);
+RUST("@ends unreachable!()") void __cuport_unreachable(void);
 #endif

@@ -20,7 +20,7 @@ extern RUST("stdin()") FILE *stdin;
 extern RUST("stdout()") FILE *stdout;
 extern RUST("stderr()") FILE *stderr;
 
-RUST("printf!($s0, $rest)") __host__ __device__ int printf(const char *, ...);
+RUST("@stateful printf!($s0, $rest)") __host__ __device__ int printf(const char *, ...);
 RUST("fprintf!($0, $s1, $rest)") int fprintf(FILE *, const char *, ...);
 RUST("sprintf!($0, $s1, $rest)") int sprintf(char *, const char *, ...);
 RUST("snprintf!($0, $1, $s2, $rest)") int snprintf(char *, size_t, const char *, ...);

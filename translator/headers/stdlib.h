@@ -10,15 +10,15 @@
 
 __BEGIN_DECLS
 /* Device code has its own, in <device_heap.h>. */
-RUST("malloc($0)") void *malloc(size_t);
+RUST("@allocates malloc($0)") void *malloc(size_t);
 RUST("free($0)") void free(void *);
-RUST("calloc($0, $1)") void *calloc(size_t, size_t);
-RUST("realloc($0, $1)") void *realloc(void *, size_t);
-RUST("aligned_alloc($0, $1)") void *aligned_alloc(size_t, size_t);
-RUST("posix_memalign($out0, $1, $2)") int posix_memalign(void **, size_t, size_t);
+RUST("@allocates calloc($0, $1)") void *calloc(size_t, size_t);
+RUST("@allocates realloc($0, $1)") void *realloc(void *, size_t);
+RUST("@allocates aligned_alloc($0, $1)") void *aligned_alloc(size_t, size_t);
+RUST("@allocates posix_memalign($out0, $1, $2)") int posix_memalign(void **, size_t, size_t);
 
-RUST("exit($0)") __NORETURN void exit(int);
-RUST("abort()") __NORETURN void abort(void);
+RUST("@ends exit($0)") __NORETURN void exit(int);
+RUST("@ends abort()") __NORETURN void abort(void);
 RUST("atexit($0)") int atexit(void (*)(void));
 RUST("getenv($s0)") char *getenv(const char *);
 RUST("system($s0)") int system(const char *);
@@ -26,10 +26,10 @@ RUST("setenv($s0, $s1, $2)") int setenv(const char *, const char *, int);
 RUST("unsetenv($s0)") int unsetenv(const char *);
 RUST("mkstemp($0)") int mkstemp(char *);
 RUST("realpath($s0, $1)") char *realpath(const char *, char *);
-RUST("exit_now($0)") __NORETURN void _Exit(int);
-RUST("aligned_alloc(4096, $0)") void *valloc(size_t);
+RUST("@ends exit_now($0)") __NORETURN void _Exit(int);
+RUST("@allocates aligned_alloc(4096, $0)") void *valloc(size_t);
 RUST("putenv($s0)") int putenv(char *);
-RUST("exit_now($0)") __NORETURN void quick_exit(int);
+RUST("@ends exit_now($0)") __NORETURN void quick_exit(int);
 
 RUST("atoi($s0)") int atoi(const char *);
 RUST("atol($s0)") long atol(const char *);

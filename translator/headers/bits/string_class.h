@@ -48,8 +48,8 @@ public:
     RUST("$this.end().cast_const()") const char *cend() const;
     RUST("$this[$0]") char &operator[](size_t);
     RUST("$this[$0]") const char &operator[](size_t) const;
-    RUST("$this.at($0)") char &at(size_t);
-    RUST("$this.at($0).cast_const()") const char &at(size_t) const;
+    RUST("@stops $this.at($0)") char &at(size_t);
+    RUST("@stops $this.at($0).cast_const()") const char &at(size_t) const;
     RUST("$this.begin()") char &front();
     RUST("$this.c_str()") const char &front() const;
     RUST("$this.back()") char &back();
@@ -134,16 +134,16 @@ RUST("CppString::new(characters($0, $1))") string operator""s(const char *, size
 }
 }
 
-RUST("CppString::concat($0, $1)") string operator+(const string &, const string &);
-RUST("CppString::concat($0, $s1)") string operator+(const string &, const char *);
-RUST("CppString::concat($0, $1)") string operator+(const string &, char);
-RUST("CppString::concat($s0, $1)") string operator+(const char *, const string &);
-RUST("CppString::concat($0, $1)") string operator+(char, const string &);
+RUST("@joins CppString::concat($0, $1)") string operator+(const string &, const string &);
+RUST("@joins CppString::concat($0, $s1)") string operator+(const string &, const char *);
+RUST("@joins CppString::concat($0, $1)") string operator+(const string &, char);
+RUST("@joins CppString::concat($s0, $1)") string operator+(const char *, const string &);
+RUST("@joins CppString::concat($0, $1)") string operator+(char, const string &);
 
 #define __STRING_COMPARISON(op)                                                                  \
-    RUST("compare_text($0, $1) " #op " 0") bool operator op(const string &, const string &);    \
-    RUST("compare_text($0, $s1) " #op " 0") bool operator op(const string &, const char *);     \
-    RUST("compare_text($s0, $1) " #op " 0") bool operator op(const char *, const string &);
+    RUST("@compares compare_text($0, $1) " #op " 0") bool operator op(const string &, const string &);    \
+    RUST("@compares compare_text($0, $s1) " #op " 0") bool operator op(const string &, const char *);     \
+    RUST("@compares compare_text($s0, $1) " #op " 0") bool operator op(const char *, const string &);
 __STRING_COMPARISON(==)
 __STRING_COMPARISON(!=)
 __STRING_COMPARISON(<)

@@ -8,5 +8,5 @@
 
 /* What such programs do borrow from it. */
 typedef enum cudaError_enum { CUDA_SUCCESS } CUresult;
-RUST("cuda_mem_get_info($out0, $out1)") CUresult cuMemGetInfo(size_t *, size_t *);
+RUST("@allocates cuda_mem_get_info($out0, $out1)") CUresult cuMemGetInfo(size_t *, size_t *);
 typedef unsigned long long CUdeviceptr;

@@ -9,13 +9,13 @@
 #ifdef __cplusplus
 extern "C++" {
 
-template <class T> RUST("cuda_malloc($out0, $1)") cudaError_t cudaMalloc(T **, size_t);
-template <class T> RUST("cuda_malloc_async($out0, $1, $2)") cudaError_t cudaMallocAsync(T **, size_t, cudaStream_t);
-template <class T> RUST("cuda_malloc_pitch($out0, $out1, $2, $3)") cudaError_t cudaMallocPitch(T **, size_t *, size_t, size_t);
-template <class T> RUST("cuda_malloc_managed($out0, $1, $2)") cudaError_t cudaMallocManaged(T **, size_t, unsigned = 1u);
-template <class T> RUST("cuda_malloc_host($out0, $1)") cudaError_t cudaMallocHost(T **, size_t);
-template <class T> RUST("cuda_host_alloc($out0, $1, $2)") cudaError_t cudaMallocHost(T **, size_t, unsigned);
-template <class T> RUST("cuda_host_alloc($out0, $1, $2)") cudaError_t cudaHostAlloc(T **, size_t, unsigned);
+template <class T> RUST("@allocates cuda_malloc($out0, $1)") cudaError_t cudaMalloc(T **, size_t);
+template <class T> RUST("@allocates cuda_malloc_async($out0, $1, $2)") cudaError_t cudaMallocAsync(T **, size_t, cudaStream_t);
+template <class T> RUST("@allocates cuda_malloc_pitch($out0, $out1, $2, $3)") cudaError_t cudaMallocPitch(T **, size_t *, size_t, size_t);
+template <class T> RUST("@allocates cuda_malloc_managed($out0, $1, $2)") cudaError_t cudaMallocManaged(T **, size_t, unsigned = 1u);
+template <class T> RUST("@allocates cuda_malloc_host($out0, $1)") cudaError_t cudaMallocHost(T **, size_t);
+template <class T> RUST("@allocates cuda_host_alloc($out0, $1, $2)") cudaError_t cudaMallocHost(T **, size_t, unsigned);
+template <class T> RUST("@allocates cuda_host_alloc($out0, $1, $2)") cudaError_t cudaHostAlloc(T **, size_t, unsigned);
 template <class T> RUST("cuda_host_get_device_pointer($out0, $1, $2)") cudaError_t cudaHostGetDevicePointer(T **, void *, unsigned);
 
 template <class T> RUST("cuda_memcpy_to_symbol($symbol0, $from1, $2, $3, $4)")

@@ -19,17 +19,17 @@ extern RUST("block_dim()") const __device__ dim3 blockDim;
 extern RUST("grid_dim()") const __device__ dim3 gridDim;
 extern RUST("WARP_SIZE as i32") const __device__ int warpSize;
 
-RUST("sync_threads()") __device__ void __syncthreads();
-RUST("sync_threads_count($0 != 0) as i32") __device__ int __syncthreads_count(int);
-RUST("sync_threads_and($0 != 0) as i32") __device__ int __syncthreads_and(int);
-RUST("sync_threads_or($0 != 0) as i32") __device__ int __syncthreads_or(int);
+RUST("@collective sync_threads()") __device__ void __syncthreads();
+RUST("@collective sync_threads_count($0 != 0) as i32") __device__ int __syncthreads_count(int);
+RUST("@collective sync_threads_and($0 != 0) as i32") __device__ int __syncthreads_and(int);
+RUST("@collective sync_threads_or($0 != 0) as i32") __device__ int __syncthreads_or(int);
 
 RUST("thread_fence()") __device__ void __threadfence();
 RUST("thread_fence_block()") __device__ void __threadfence_block();
 RUST("thread_fence_system()") __device__ void __threadfence_system();
 
-RUST("clock64()") __device__ long clock();
-RUST("clock64()") __device__ long long clock64();
+RUST("@stateful clock64()") __device__ long clock();
+RUST("@stateful clock64()") __device__ long long clock64();
 RUST("nanosleep_for($0)") __device__ void __nanosleep(unsigned int);
 RUST("trap()") __device__ void __trap();
 

@@ -39,22 +39,6 @@ const SPELLINGS: [(&str, Mark); 9] = [
     ("@compares ", Mark::Compares),
 ];
 
-/// Stands in for the marks that some headers do not have yet.
-const UNMARKED: [(&str, Mark); 9] = [
-    ("exit( exit_now( abort( unreachable!(", Mark::Ends),
-    ("$this.at(", Mark::Stops),
-    ("sync_threads", Mark::Collective),
-    ("printf! clock64(", Mark::Stateful),
-    (
-        "allocate( malloc( calloc( realloc( aligned_alloc( posix_memalign( cuda_malloc cuda_host_alloc( cuda_mem_get_info(",
-        Mark::Allocates,
-    ),
-    ("atomic_", Mark::Atomic),
-    ("Vector::<$C0>::take", Mark::Takes),
-    ("CppString::concat(", Mark::Joins),
-    ("compare_text($0 compare_text($s0", Mark::Compares),
-];
-
 /// The Rust that stands for a declaration. It dereferences to its text, without the marks.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Mapping {
@@ -67,12 +51,7 @@ impl Mapping {
     pub fn parse(annotation: &str) -> Mapping {
         let first =
             SPELLINGS.iter().find_map(|(spelling, mark)| Some((annotation.strip_prefix(spelling)?, *mark)));
-        let implied =
-            UNMARKED.iter().filter(|(starts, _)| starts.split(' ').any(|it| annotation.starts_with(it)));
-        first.map_or_else(
-            || implied.fold(annotation.into(), |it: Mapping, (_, mark)| it.marked(*mark)),
-            |(rest, mark)| Mapping::parse(rest).marked(mark),
-        )
+        first.map_or_else(|| annotation.into(), |(rest, mark)| Mapping::parse(rest).marked(mark))
     }
 
     /// The mapping of a call that never happens.
