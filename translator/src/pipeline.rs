@@ -111,12 +111,18 @@ impl Pipeline<'_> {
         let options = emit_options(&parsed)?;
         let unit = |unit: Parsed<'_>| Unit {
             path: unit.source.path.clone(),
+            macros: unit.source.flags.macros.clone(),
             host_json: unit.host_json,
             device_json: unit.device_json,
         };
         let mut units: Vec<Unit> = parsed.into_iter().map(unit).collect();
         let c_library = clang.c_library(self.project)?;
-        units.extend(c_library.map(|(path, host_json)| Unit { path, host_json, device_json: None }));
+        units.extend(c_library.map(|(path, host_json)| Unit {
+            path,
+            macros: Vec::new(),
+            host_json,
+            device_json: None,
+        }));
         progress.step("reading the syntax trees");
         Ok((front::lower(&units, clang.texts(), &clang.header_dir(), &mappings.api)?, options))
     }

@@ -22,22 +22,23 @@ mod types;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::codes::Code;
+use crate::diagnostic::{Diagnostic, sorted};
+use crate::files::Files;
+use crate::ir::Program;
 use ast::{Ast, ReadError};
 use link::{Exports, Linked};
 use lowering::Lowering;
 use source::Sources;
 use source::macros::Macros;
 
-use crate::codes::Code;
-use crate::diagnostic::{Diagnostic, sorted};
-use crate::files::Files;
-use crate::ir::Program;
-
 /// A translation unit as clang dumped it.
 #[derive(Clone, Debug)]
 pub struct Unit {
     /// The source file.
     pub path: PathBuf,
+    /// Its `-D` and `-U` flags.
+    pub macros: Vec<String>,
     /// The syntax tree of the host pass.
     pub host_json: Vec<u8>,
     /// That of the device pass, when a user file mentions `__CUDA_ARCH__`.
@@ -114,7 +115,8 @@ fn lower_trees<'a>(
     api: &BTreeMap<String, String>,
 ) -> Result<Lowered, Vec<Diagnostic>> {
     let paths: Vec<&Path> = units.iter().map(|unit| unit.path.as_path()).collect();
-    let sources = Sources::read(&paths, trees, texts, header_dir);
+    let mut sources = Sources::read(&paths, trees, texts, header_dir);
+    sources.add_flags(units);
     let macros = Macros::of(&sources);
     let (device_trees, host_trees): (Vec<&Ast>, Vec<&Ast>) = trees.iter().partition(|ast| ast.is_device_pass);
     let exports = crate::parallel::map(host_trees.len(), |unit| Exports::of(host_trees[unit], &sources));

@@ -42,7 +42,7 @@ int main(int argc, char **argv) {
     Farbe farbe = argc > 1 ? Grün : Weiß;
     printf("%d %d\n", h[47], farbe == Weiß);
     free(h);
-    float floats[2] = {};
+    float floats[COUNT] = {};
     chained(floats);
     lookalikes();
     int unread = ticket();
@@ -53,10 +53,22 @@ int main(int argc, char **argv) {
 fn a_port_has_the_names_of_its_original_and_no_warning() {
     let settings = "[api]\nticket = '{ println!(\"drawn\"); 1 }'\n";
     let scratch = Scratch::with(&[("p/a.cu", SOURCE), ("p/cuport.toml", settings)]);
-    scratch.translate("p --out spelling", "-DWIDTH=48 -DSCALE=2.0f");
+    scratch.translate("p --out spelling", "-DWIDTH=48 -DSCALE=2.0f -DCOUNT=2");
     let port = scratch.read("spelling/src/main.rs");
-    for name in ["fn füllen", "struct Größe", "größe.höhe", "данные", "δx * Π", "常量", "Farbe::Grün"]
-    {
+    for name in [
+        "fn füllen",
+        "struct Größe",
+        "größe.höhe",
+        "данные",
+        "δx * Π",
+        "常量",
+        "Farbe::Grün",
+        "const WIDTH: i32 = 48;",
+        "DOUBLED: i32 = WIDTH * 2",
+        "launch(1, WIDTH)",
+        "SCALE)",
+        "[f32; COUNT as usize]",
+    ] {
         assert!(port.contains(name), "no `{name}` in:\n{port}");
     }
     assert_eq!(scratch.run("spelling"), ["17 1\n1\n26 3\ndrawn\n"]);

@@ -27,7 +27,8 @@ impl<'a> Lowering<'a> {
         if node.is_glvalue() || !(is_written || node.kind().ends_with("Literal")) {
             return None;
         }
-        let token = |at| (self.sources.id(node.ast, at), at.offset as usize);
+        let used_name = self.sources.token(node.ast, begin.expansion);
+        let token = |at| self.sources.token_id(node.ast, at, used_name);
         let candidates = self.macros.spanning(token(begin.spelling), token(end.spelling));
         let is_literal =
             |node: &Node| matches!(node.kind(), "IntegerLiteral" | "FloatingLiteral" | "CharacterLiteral");
@@ -35,7 +36,6 @@ impl<'a> Lowering<'a> {
             !self.frame.open_macros.contains(id) && *literals == node.subtree().filter(is_literal).count()
         };
         let mut candidates = candidates.iter().filter(fits).map(|candidate| candidate.0);
-        let used_name = self.sources.token(node.ast, begin.expansion);
         let as_used = candidates.clone().find(|id| self.sources.define(*id).name.as_bytes() == used_name);
         let holds_token = |id: &MacroId| {
             self.sources.define(*id).body.iter().any(|it| (id.0, it.start) == token(begin.spelling))
@@ -64,11 +64,14 @@ impl<'a> Lowering<'a> {
         let key = (id, format!("{:?}{ty:?}", literal.kind));
         let global = self.tables.macro_constants.get(&key).copied().unwrap_or_else(|| {
             let (define, file) = (self.sources.define(id), &self.sources.files[id.0.0]);
-            let mut declaration = Declaration::synthetic(
-                &define.name,
-                Vec::new(),
-                Location { file: id.0, line: file.line_of(define.start), column: 1 },
-            );
+            // A flag's constant opens the file that first uses it.
+            let (file, line) = if self.sources.is_of_flags(id.0) {
+                (at.file, 1)
+            } else {
+                (id.0, file.line_of(define.start))
+            };
+            let mut declaration =
+                Declaration::synthetic(&define.name, Vec::new(), Location { file, line, column: 1 });
             declaration.comments =
                 self.comments_around(id.0, define.start, define.body.last().map_or(0, |last| last.end));
             self.add_global(declaration, ty.clone(), Storage::Value, Some(value))

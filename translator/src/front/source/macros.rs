@@ -29,6 +29,8 @@ struct Expansion {
 #[derive(Default)]
 pub struct Macros {
     by_name: HashMap<String, Vec<MacroId>>,
+    /// Those of flags, which only give constants their names.
+    of_flags: HashMap<Vec<u8>, MacroId>,
     /// Those that are object-like and not empty.
     values: HashSet<MacroId>,
     by_ends: HashMap<(TokenId, TokenId), Vec<(MacroId, usize)>>,
@@ -48,7 +50,10 @@ impl Macros {
             files.flat_map(|(id, file)| (0..file.defines.len()).map(move |at| (FileId(id), at))).collect();
         for &id in &ids {
             let define = sources.define(id);
-            macros.by_name.entry(define.name.clone()).or_default().push(id);
+            match sources.is_of_flags(id.0) {
+                true => _ = macros.of_flags.insert(define.name.clone().into(), id),
+                false => macros.by_name.entry(define.name.clone()).or_default().push(id),
+            }
             macros.values.extend((define.parameters.is_none() && !define.body.is_empty()).then_some(id));
         }
         let mut known = HashMap::new();
@@ -75,8 +80,14 @@ impl Macros {
 
     /// The object-like definition that a name most likely has in a file; users of the answer check its value.
     pub fn named(&self, name: &[u8], file: FileId) -> Option<MacroId> {
-        let mut ids = self.all_named(name).iter().filter(|id| self.values.contains(id));
-        ids.clone().find(|id| id.0 == file).or(ids.next()).copied()
+        let is_value = |id: &&MacroId| self.values.contains(id);
+        let mut ids = self.all_named(name).iter().filter(is_value);
+        self.of_flags
+            .get(name)
+            .filter(is_value)
+            .or(ids.clone().find(|id| id.0 == file))
+            .or(ids.next())
+            .copied()
     }
 
     fn expansion(

@@ -1,6 +1,7 @@
 //! The text of source files: comments, `#define`s and tokens by offset.
 
 pub mod expansion;
+mod flags;
 pub mod macros;
 
 use std::collections::HashMap;
@@ -40,6 +41,7 @@ pub struct Sources {
     ids: HashMap<(usize, bool), Vec<FileId>>,
     by_path: HashMap<PathBuf, FileId>,
     unit_files: Vec<FileId>,
+    flags: flags::Flags,
 }
 
 impl Sources {
