@@ -81,6 +81,13 @@ impl<T: Object> Vector<T> {
     }
 }
 
+impl<T: Object, const N: usize> From<[T; N]> for Vector<T> {
+    /// Takes the elements over.
+    fn from(elements: [T; N]) -> Self {
+        Self::from_fn(N as u64, |index| elements[index as usize])
+    }
+}
+
 /// What has been built of a vector, to destroy if the next element throws.
 struct Unfinished<T: Object>(Vector<T>);
 

@@ -47,7 +47,7 @@ pub fn rewrite(mode: Mode, signature: Option<&Signature>, body: &mut Block) {
 
 /// Silences the lints that rewriting sets off in the user's own tokens.
 pub fn allowances() -> Attribute {
-    parse_quote!(#[allow(unused_parens, unused_braces, arithmetic_overflow, unconditional_panic, clippy::multiple_bound_locations)])
+    parse_quote!(#[allow(unused_parens, unused_braces, arithmetic_overflow, unconditional_panic, clippy::multiple_bound_locations, clippy::explicit_auto_deref)])
 }
 
 struct Rewriter {

@@ -61,9 +61,15 @@ pub fn attribute_of_record(record: &Record) -> Option<TokenStream> {
     lints.attribute()
 }
 
-/// A function pointer that takes a pointer nests three types deep.
+/// A function pointer that takes a pointer, or is itself in an array or pointed to, nests three types deep.
 fn is_complex(ty: &Type) -> bool {
-    matches!(ty, Type::Function(signature) if signature.parameters.iter().any(|ty| ty.as_pointer().is_some()))
+    let is_function = |ty: &Type| matches!(ty, Type::Function(_));
+    match ty {
+        Type::Function(signature) => signature.parameters.iter().any(|ty| ty.as_pointer().is_some()),
+        Type::Pointer(pointer) => is_function(&pointer.pointee) || is_complex(&pointer.pointee),
+        Type::Array(element, _) => is_function(element) || is_complex(element),
+        _ => false,
+    }
 }
 
 #[derive(Default)]
@@ -133,6 +139,16 @@ impl Visit for Lints<'_> {
             ExprKind::Unary(UnaryOp::Not, inner) => {
                 let is_unordered = matches!(&inner.kind, ExprKind::Binary(Lt | Le | Gt | Ge, left, _) if matches!(left.ty, Type::F32 | Type::F64));
                 self.add("clippy::neg_cmp_op_on_partial_ord", is_unordered);
+            }
+            ExprKind::Call(callee, operands)
+                if let ([holds], Some(program)) = (&operands[..], self.1)
+                    && program[*callee].declaration.name == "__cuport_assert" =>
+            {
+                let is_known = crate::ir::constant::integer(program, holds).is_some();
+                self.add(
+                    "clippy::assertions_on_constants",
+                    is_known && !matches!(holds.kind, ExprKind::Int(0, _)),
+                );
             }
             ExprKind::Call(_, operands)
                 if let [Expr { kind: ExprKind::Call(_, inner), .. }, second] = &operands[..] =>

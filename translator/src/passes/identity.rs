@@ -68,7 +68,7 @@ pub fn run(program: &mut Program) -> Vec<Diagnostic> {
         (program[constructor].body, program[constructor].declaration.mapping) =
             (None, Some(Mapping::default()));
     }
-    let message = "this object's constructor keeps its address, which is supported for a variable, a member and `new`, but not for a temporary, a result or an element of an array or vector";
+    let message = "this object's constructor keeps its address, which is supported for a variable, a member and `new`, but not for a temporary, a result or an element of an array or a container";
     moved.into_iter().map(|at| program.diagnostic(at, message)).collect()
 }
 

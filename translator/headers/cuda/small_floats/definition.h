@@ -8,19 +8,19 @@
 struct __half;
 struct __nv_bfloat16;
 
-#define __SMALL_FROM(T, rust, From, method, cast) RUST(rust "::" method "($0" cast ")") __BOTH T(From);
+#define __SMALL_FROM(T, rust, From, method, value) RUST(rust "::" method "(" value ")") __BOTH T(From);
 #define __SMALL_TO(rust, To, to_rust) RUST(rust "::to_f32($self) as " to_rust) __BOTH operator To() const;
 #define __SMALL_CONVERSIONS(T, rust, Other, other_rust) \
-    __SMALL_FROM(T, rust, float, "from_f32", "") \
-    __SMALL_FROM(T, rust, double, "from_f64", "") \
-    __SMALL_FROM(T, rust, short, "from_f32", " as f32") \
-    __SMALL_FROM(T, rust, unsigned short, "from_f32", " as f32") \
-    __SMALL_FROM(T, rust, int, "from_i64", " as i64") \
-    __SMALL_FROM(T, rust, unsigned, "from_u64", " as u64") \
-    __SMALL_FROM(T, rust, long, "from_i64", "") \
-    __SMALL_FROM(T, rust, unsigned long, "from_u64", "") \
-    __SMALL_FROM(T, rust, long long, "from_i64", "") \
-    __SMALL_FROM(T, rust, unsigned long long, "from_u64", "") \
+    __SMALL_FROM(T, rust, float, "from_f32", "$0") \
+    __SMALL_FROM(T, rust, double, "from_f64", "$0") \
+    __SMALL_FROM(T, rust, short, "from_f32", "$suffixed0 as f32") \
+    __SMALL_FROM(T, rust, unsigned short, "from_f32", "$suffixed0 as f32") \
+    __SMALL_FROM(T, rust, int, "from_i64", "$suffixed0 as i64") \
+    __SMALL_FROM(T, rust, unsigned, "from_u64", "$suffixed0 as u64") \
+    __SMALL_FROM(T, rust, long, "from_i64", "$0") \
+    __SMALL_FROM(T, rust, unsigned long, "from_u64", "$0") \
+    __SMALL_FROM(T, rust, long long, "from_i64", "$0") \
+    __SMALL_FROM(T, rust, unsigned long long, "from_u64", "$0") \
     RUST(rust "::from_f32(" other_rust "::to_f32($0))") explicit __BOTH T(const Other &); \
     RUST(rust "::to_f32($self)") __BOTH operator float() const; \
     RUST(rust "::to_f32($self) != 0.0") __BOTH operator bool() const; \

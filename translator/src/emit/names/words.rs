@@ -33,8 +33,9 @@ impl Scope {
 
     /// The name itself, or one like it.
     pub fn claim(&mut self, name: &str) -> String {
-        let joint =
-            if name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) { "" } else { "_" };
+        let may_be_type =
+            name.starts_with(char::is_uppercase) && (name.len() == 1 || name.contains(char::is_lowercase));
+        let joint = if may_be_type { "" } else { "_" };
         let mut candidate = if is_reserved(name) { format!("{name}_") } else { name.to_owned() };
         while !self.taken.insert(candidate.clone()) {
             let number = self.next_number.entry(name.to_owned()).or_insert(1);

@@ -136,6 +136,11 @@ impl VisitMut for Rewriter<'_> {
     }
 }
 
+/// A function of the port's has the same error type as its caller.
+fn is_own_call(program: &Program, expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Call(callee, _) if program[callee].declaration.mapping.is_none())
+}
+
 fn wrap_returns(
     program: &mut Program,
     forms: &mut Forms,
@@ -164,7 +169,12 @@ fn wrap_returns(
                 } else {
                     let value = value.take().unwrap_or(Expr::new(ExprKind::Zero, old.clone(), at));
                     let value = value.cast(&old);
-                    forms.call(program, texts::OK, vec![value], result.clone(), at)
+                    match mapped_call(program, &value) {
+                        Some((texts::PROPAGATE, [call])) if is_own_call(program, call) => {
+                            Expr { ty: result.clone(), ..call.clone() }
+                        }
+                        _ => forms.call(program, texts::OK, vec![value], result.clone(), at),
+                    }
                 });
             }
             list.push(stmt);

@@ -5,6 +5,7 @@ mod borrows;
 mod drops;
 mod fills;
 mod iteration;
+mod lists;
 mod vectors;
 mod walks;
 
@@ -28,6 +29,7 @@ pub fn run(program: &mut Program, forms: &mut Forms, placement: &mut Placement) 
         iteration::run(program, forms, placement, id, body);
         walks::run(program, forms, placement, id, body);
         vectors::run(program, forms, placement, id, &sizes, body);
+        lists::run(program, forms, body);
         fills::run(program, (placement, &effects), id, &sizes, body);
         borrows::run(program, placement, id, body);
         drops::keep_early_ones(program, body);
