@@ -1,6 +1,8 @@
 //! `std::string`.
 
+mod edit;
 mod numbers;
+mod search;
 
 use std::borrow::Cow;
 use std::ops::Index;
@@ -17,11 +19,9 @@ use super::range::{Pointers, UpTo};
 use super::vector::Vector;
 use crate::Object;
 use crate::c::heap::free;
-use crate::cpp::PointsTo;
-use crate::support::{checked, load_bytes, store_bytes, store_text};
+use crate::support::{load_bytes, store_text};
+pub use edit::StringEdit;
 pub use numbers::{Numeral, parse_number, to_string};
-
-const NOT_FOUND: u64 = u64::MAX;
 
 /// As many characters as libstdc++ keeps within the object.
 const LEAST_CAPACITY: u64 = 15;
@@ -242,150 +242,7 @@ impl<A: Access> CppStringCell<A> {
     pub fn substr(&self, start: u64, count: u64) -> CppString {
         CppString::new(characters(self.c_str() + start, self.available(start, count, "substr")))
     }
-
-    fn stands_at(&self, wanted: &[u8], start: u64) -> bool {
-        let here = self.c_str() + start;
-        wanted.len() as u64 <= self.len() - start
-            && wanted.iter().zip(0..).all(|(&byte, at)| here[at].get() == byte as i8)
-    }
-
-    /// `find(wanted, from)`.
-    pub fn find(&self, wanted: impl Characters, from: u64) -> u64 {
-        let wanted = wanted.characters();
-        (from..=self.len()).find(|&start| self.stands_at(&wanted, start)).unwrap_or(NOT_FOUND)
-    }
-
-    /// `rfind(wanted, from)`.
-    pub fn rfind(&self, wanted: impl Characters, from: u64) -> u64 {
-        let wanted = wanted.characters();
-        (0..=from.min(self.len())).rfind(|&start| self.stands_at(&wanted, start)).unwrap_or(NOT_FOUND)
-    }
-
-    fn first_where(&self, mut places: impl Iterator<Item = u64>, set: &[u8], is_member: bool) -> u64 {
-        places.find(|&at| set.contains(&(self[at as usize].get() as u8)) == is_member).unwrap_or(NOT_FOUND)
-    }
-
-    fn backwards(&self, from: u64) -> impl Iterator<Item = u64> {
-        (0..from.saturating_add(1).min(self.len())).rev()
-    }
-
-    /// `find_first_of(set, from)`.
-    pub fn find_first_of(&self, set: impl Characters, from: u64) -> u64 {
-        self.first_where(from..self.len(), &set.characters(), true)
-    }
-
-    /// `find_first_not_of(set, from)`.
-    pub fn find_first_not_of(&self, set: impl Characters, from: u64) -> u64 {
-        self.first_where(from..self.len(), &set.characters(), false)
-    }
-
-    /// `find_last_of(set, from)`.
-    pub fn find_last_of(&self, set: impl Characters, from: u64) -> u64 {
-        self.first_where(self.backwards(from), &set.characters(), true)
-    }
-
-    /// `find_last_not_of(set, from)`.
-    pub fn find_last_not_of(&self, set: impl Characters, from: u64) -> u64 {
-        self.first_where(self.backwards(from), &set.characters(), false)
-    }
 }
-
-impl CppStringCell {
-    #[inline]
-    #[track_caller]
-    fn extend(&self, added: &[u8]) {
-        let (len, count) = (self.len(), added.len() as u64);
-        if self.bytes.capacity() == 0 {
-            return self.bytes.set(Vector::of_text(added));
-        }
-        if len + count >= self.bytes.capacity() {
-            self.bytes.reserve(len + 1 + count.max(len + 1));
-        }
-        let cells = checked((self.bytes.data() + len).cast::<u8>().cells(added.len() + 1));
-        cells.iter().zip(added.iter().chain(&[0])).for_each(|(cell, &byte)| cell.set(byte));
-        self.bytes.set_len(len + count + 1);
-    }
-
-    /// Every change comes down to this.
-    #[track_caller]
-    fn splice(&self, start: u64, count: u64, replacement: &[u8]) {
-        let count = self.available(start, count, "replace");
-        if start == self.len() {
-            return self.extend(replacement);
-        }
-        self.bytes.erase_range(self.c_str() + start, self.c_str() + start + count);
-        store_bytes(self.bytes.open_gap(start, replacement.len() as u64), replacement);
-    }
-
-    /// `clear()`.
-    pub fn clear(&self) {
-        self.splice(0, u64::MAX, &[]);
-    }
-
-    /// `reserve(capacity)`.
-    pub fn reserve(&self, capacity: u64) {
-        self.bytes.reserve(capacity.saturating_add(1));
-    }
-
-    /// `resize(len, filler)`.
-    pub fn resize(&self, len: u64, filler: i8) {
-        self.bytes.truncate(self.len());
-        self.bytes.resize_with(len.saturating_add(1), filler);
-        self.bytes.back().write(0);
-    }
-
-    /// `push_back(character)`.
-    pub fn push_back(&self, character: i8) {
-        self.extend(&[character as u8]);
-    }
-
-    /// `pop_back()`.
-    #[track_caller]
-    pub fn pop_back(&self) {
-        self.splice(self.len().wrapping_sub(1), 1, &[]);
-    }
-
-    /// `erase(first, last)`.
-    #[track_caller]
-    pub fn erase_range<B: Access>(&self, first: Pointer<i8, B>, last: Pointer<i8, B>) -> PtrMut<i8> {
-        let start = (first - self.begin()) as u64;
-        self.splice(start, (last - first) as u64, &[]);
-        self.begin() + start
-    }
-}
-
-/// The changes to a string that give a reference to it.
-pub trait StringEdit: PointsTo<CppString> {
-    /// `replace(start, count, text)`, which also inserts and erases.
-    #[track_caller]
-    fn replace(self, start: u64, count: u64, text: impl Characters) -> PtrMut<CppString> {
-        let this = self.target();
-        this.splice(start, count, &text.characters());
-        this
-    }
-
-    /// `erase(start, count)`.
-    #[track_caller]
-    fn erase_at(self, start: u64, count: u64) -> PtrMut<CppString> {
-        let this = self.target();
-        this.replace(start, this.available(start, count, "erase"), "")
-    }
-
-    /// `append(text)` and `+=`.
-    #[inline]
-    fn append(self, text: impl Characters) -> PtrMut<CppString> {
-        let this = self.target();
-        this.extend(&text.characters());
-        this
-    }
-
-    /// `assign(text)` and `=`.
-    fn assign(self, text: impl Characters) -> PtrMut<CppString> {
-        self.replace(0, u64::MAX, text)
-    }
-}
-
-impl<P: PointsTo<CppString>> StringEdit for P {}
 
 impl<A: Access> Index<usize> for CppStringCell<A> {
     type Output = Cell<i8, A>;

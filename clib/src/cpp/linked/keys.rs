@@ -54,9 +54,9 @@ macro_rules! numbers {
 const SIGN: u64 = 1 << 63;
 
 numbers! {
-    bool, u8, u16, u32, u64: |key| key.into(), key.into();
+    bool, u8, u16, u32, u64: |key| key as u64, key as u64;
     i8, i16, i32, i64: |key| key as u64 ^ SIGN, key as u64;
-    f32, f64: |key| float_digest(key.into()), if key == 0.0 { 0 } else { hash_of(&key.to_le_bytes()) };
+    f32, f64: |key| float_digest(key as f64), if key == 0.0 { 0 } else { hash_of(&key.to_le_bytes()) };
 }
 
 /// Both zeros have one digest.
