@@ -13,6 +13,7 @@ typedef int pthread_attr_t;
 
 RUST("pthread_create($out0, $1, $2, $p3)") int pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 RUST("pthread_join($0, $1)") int pthread_join(pthread_t, void **);
+RUST("@ends pthread_exit($p0)") void pthread_exit(void *) __attribute__((noreturn));
 RUST("pthread_detach($0)") int pthread_detach(pthread_t);
 RUST("CppThread::current_id()") pthread_t pthread_self(void);
 RUST("pthread_mutex_lock($0)") int pthread_mutex_lock(pthread_mutex_t *);

@@ -1,17 +1,30 @@
 //! POSIX threads, on what serves `std::thread`. A mutex or a condition is a word that starts as zero.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Condvar, Mutex};
 
 use cuport::memory::{FnPtr, Out, Ptr, PtrMut, Void};
 
-use super::process::abort;
+use super::process::{abort, exit};
 use crate::cpp::sync::{CppCondition, CppMutex};
 use crate::cpp::thread::CppThread;
 use crate::support::lock;
 
 /// The results that are not null, by thread, until they are asked for.
 static RESULTS: Mutex<BTreeMap<u64, PtrMut<Void>>> = Mutex::new(BTreeMap::new());
+
+/// How many threads of [`pthread_create`] have not ended.
+static ALIVE: Mutex<usize> = Mutex::new(0);
+static ENDED: Condvar = Condvar::new();
+
+thread_local! {
+    static IS_CREATED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Carries the result of [`pthread_exit`] to the start of its thread.
+struct Exit(PtrMut<Void>);
 
 /// What a thread runs.
 type Routine = fn(PtrMut<Void>) -> PtrMut<Void>;
@@ -25,14 +38,28 @@ pub fn pthread_create(
 ) -> i32 {
     let routine = routine.function();
     let run = move |id| {
-        let result = routine(argument);
+        IS_CREATED.set(true);
+        let result = catch_unwind(AssertUnwindSafe(|| routine(argument)))
+            .unwrap_or_else(|cause| cause.downcast::<Exit>().unwrap_or_else(|other| resume_unwind(other)).0);
         if !result.is_null() {
             lock(&RESULTS).insert(id, result);
         }
+        *lock(&ALIVE) -= 1;
+        ENDED.notify_all();
     };
+    *lock(&ALIVE) += 1;
     let id = CppThread::start(run).into_id();
     thread.put(id);
     if !is_detached.is_null() && is_detached.read() != 0 { pthread_detach(id) } else { 0 }
+}
+
+/// `pthread_exit`. In `main` it waits for the other threads and ends the program.
+pub fn pthread_exit(result: PtrMut<Void>) -> ! {
+    if IS_CREATED.get() {
+        resume_unwind(Box::new(Exit(result)));
+    }
+    drop(ENDED.wait_while(lock(&ALIVE), |alive| *alive > 0));
+    exit(0)
 }
 
 /// `pthread_join`. The pointer for the result may be null.

@@ -52,7 +52,18 @@ fn supervise(mut command: Command) -> io::Result<Result<Vec<u8>, Failure>> {
     if ["LLVM ERROR: out of memory", "std::bad_alloc"].iter().any(|sign| text.contains(sign)) {
         return Err(limits::passed(format!("it ran out of memory, within the limit of {MAX_CLANG_GIB} GiB")));
     }
+    if status.code().is_some() && lacks_only_bodies(&text) {
+        return Ok(Ok(tree));
+    }
     Ok(Err(Failure::Rejected(status, text)))
+}
+
+/// Our headers' templates need no body, but clang wants one when an argument is a function's own type.
+///
+/// It says so after the last declaration, so the tree is whole. The front end reports a body that is really missing.
+fn lacks_only_bodies(messages: &str) -> bool {
+    let mut errors = messages.lines().filter(|line| line.contains("error: ")).peekable();
+    errors.peek().is_some() && errors.all(|line| line.ends_with("because its type does not have linkage"))
 }
 
 /// clang writes 4 KiB at a time, and waking the reader for each takes a fifth of the time. This lets the pipe fill.

@@ -57,7 +57,17 @@ fn device_signatures(program: &Program) -> HashSet<Signature> {
             None if !function.declaration.template_arguments.is_empty() => {}
             None if function.declaration.mapping.as_ref().is_some_and(|it| mapping::has(it, &["kernel"])) => {
             }
-            None => types.for_each(|ty| collect(ty, &mut of_library)),
+            None => {
+                let (mut own, mut given) = (HashSet::new(), HashSet::new());
+                types.for_each(|ty| collect(ty, &mut own));
+                let class = function.role.record().map(|record| &program[record].declaration);
+                for argument in class.into_iter().flat_map(|class| &class.template_arguments) {
+                    if let TemplateArgument::Type(ty) = argument {
+                        collect(ty, &mut given);
+                    }
+                }
+                of_library.extend(&own - &given);
+            }
             Some(body) if devices.runs(FunctionId(index)) => {
                 types.for_each(|ty| collect(ty, &mut signatures));
                 EachExpr(|expr| collect(&expr.ty, &mut signatures)).list(&body.statements);

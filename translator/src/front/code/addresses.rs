@@ -9,7 +9,7 @@ use crate::front::ast::Node;
 use crate::front::lowering::Lowering;
 use crate::ir::forms::Forms;
 use crate::ir::query::{as_local, root};
-use crate::ir::walk::{EachExpr, EachStmt, Visit, VisitMut, take, walk_expr_mut};
+use crate::ir::walk::{EachExpr, EachStmt, RewriteExprs, Visit, VisitMut, take, walk_expr_mut};
 use crate::ir::{BinaryOp, Expr, ExprKind, LocalId, LocalKind, Space, Stmt, StmtKind, Type};
 
 impl<'a> Lowering<'a> {
@@ -27,6 +27,19 @@ impl<'a> Lowering<'a> {
             }
             _ => self.address_of(place),
         }
+    }
+
+    /// The host computes the first value of a device variable, and cannot touch what it points to.
+    pub fn compute_addresses(&mut self, value: &mut Expr) {
+        let mut compute = RewriteExprs(|expr: &mut Expr| {
+            if let ExprKind::AddressOf(place) | ExprKind::Decay(place) = &mut expr.kind
+                && let ExprKind::Field(whole, _) | ExprKind::Index(whole, _) = &place.kind
+                && whole.ty.as_pointer().is_none()
+            {
+                *expr = self.computed_address(take(place)).convert(&expr.ty);
+            }
+        });
+        compute.expr(value);
     }
 
     /// For the element that a place is part of, whether it exists, if the index alone tells.

@@ -178,10 +178,13 @@ impl<'a> Lowering<'a> {
         self.outside_function(|this| {
             let ty = this.program[id].ty.clone();
             let Some(mut value) = this.variable_initializer(definition, &ty)? else { return Ok(()) };
+            let is_host = this.program[id].storage == Storage::Host;
+            if !is_host && this.program[id].storage != Storage::Value {
+                this.compute_addresses(&mut value);
+            }
             if !this.frame.locals.is_empty() {
                 value = this.initializer_function(id, value);
             }
-            let is_host = this.program[id].storage == Storage::Host;
             let folded = (!is_host && !this.is_plain_constant(&value)).then(|| this.folded(&value)).flatten();
             this.program[id].initializer = Some(folded.unwrap_or(value));
             Ok(())
