@@ -79,6 +79,7 @@ impl<'a> Lowering<'a> {
         self.write_dispatchers();
         self.call_long_double_operators();
         self.access_misaligned_places_as_bytes();
+        self.compute_device_addresses();
         self.collect_templates();
         self.collect_loose_comments();
     }

@@ -14,7 +14,7 @@ use crate::ir::{BinaryOp, Expr, ExprKind, LocalId, LocalKind, Space, Stmt, StmtK
 
 impl<'a> Lowering<'a> {
     /// The pointer to a place, without touching what lies on the way.
-    fn computed_address(&mut self, place: Expr) -> Expr {
+    pub(super) fn computed_address(&mut self, place: Expr) -> Expr {
         let ty = self.address_of(place.clone()).ty;
         match place.kind {
             ExprKind::Field(object, index) if let Type::Record(record) = object.ty => {

@@ -8,6 +8,7 @@ mod builtins;
 mod calls;
 mod casts;
 mod control;
+mod device_addresses;
 mod expressions;
 mod fields;
 mod heap;
