@@ -2,62 +2,117 @@
 //!
 //! The host cannot reach such a place, not even to take its address. So the address is computed by arithmetic.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::front::lowering::Lowering;
-use crate::ir::query::{root, without_pointer_casts};
-use crate::ir::walk::{EachExpr, RewriteExprs, Visit, VisitMut, take};
-use crate::ir::{Expr, ExprKind, FunctionId, GlobalId, LocalId, Program, RecordId, Space, Type};
+use crate::ir::query::root;
+use crate::ir::walk::{EachExpr, EachStmt, RewriteExprs, Visit, VisitMut, take};
+use crate::ir::{
+    Expr, ExprKind, FunctionId, GlobalId, LocalId, Program, RecordId, Space, Stmt, StmtKind, Type,
+};
 
 /// Where a pointer is kept.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Holder {
     Local(FunctionId, LocalId),
     Global(GlobalId),
     Field(RecordId, usize),
+    Result(FunctionId),
+    Behind(Box<Holder>),
 }
 
 impl Holder {
-    fn of(place: &Expr, function: FunctionId) -> Option<Holder> {
-        match &place.kind {
+    /// What holds the pointer that this one is made from.
+    fn of(pointer: &Expr, function: FunctionId) -> Option<Holder> {
+        match &pointer.kind {
             ExprKind::Local(local) => Some(Holder::Local(function, *local)),
             ExprKind::Global(global) => Some(Holder::Global(*global)),
             ExprKind::Field(object, index) if let Type::Record(record) = object.ty => {
                 Some(Holder::Field(record, *index))
             }
+            ExprKind::Call(callee, _) => Some(Holder::Result(*callee)),
             ExprKind::Index(base, _) if base.ty.as_pointer().is_none() => Holder::of(base, function),
+            ExprKind::Index(base, _) | ExprKind::Deref(base) => Holder::behind(base, function),
             ExprKind::Cast(inner) | ExprKind::Binary(_, inner, _) => Holder::of(inner, function),
+            ExprKind::AddressOf(place) | ExprKind::Decay(place) => match &root(place).kind {
+                ExprKind::Deref(base) | ExprKind::Index(base, _) => Holder::of(base, function),
+                _ => None,
+            },
             _ => None,
+        }
+    }
+
+    /// What a pointer to a pointer leads to.
+    fn behind(pointer: &Expr, function: FunctionId) -> Option<Holder> {
+        match &pointer.kind {
+            ExprKind::AddressOf(place) | ExprKind::Decay(place) => Holder::of(place, function),
+            ExprKind::Cast(inner) | ExprKind::Binary(_, inner, _) => Holder::behind(inner, function),
+            _ => Holder::of(pointer, function).map(|holder| Holder::Behind(holder.into())),
         }
     }
 }
 
-/// What the program allocates on a device.
+/// How pointers to device memory travel through host code, in whatever order it runs.
 #[derive(Default)]
-struct Allocations {
-    holders: HashSet<Holder>,
-    elements: HashSet<Type>,
+struct Flows {
+    allocated: Vec<Holder>,
+    next: HashMap<Holder, Vec<Holder>>,
 }
 
-impl Allocations {
-    fn of(program: &Program) -> Self {
-        let mut found = Allocations::default();
+impl Flows {
+    fn add(&mut self, from: Option<Holder>, to: Option<Holder>) {
+        if let (Some(from), Some(to)) = (from, to) {
+            self.next.entry(from).or_default().push(to);
+        }
+    }
+
+    fn add_value(&mut self, value: &Expr, function: FunctionId, to: Option<Holder>) {
+        if value.ty.as_pointer().is_some() {
+            self.add(Holder::of(value, function), to);
+        }
+    }
+
+    fn add_call(&mut self, program: &Program, caller: FunctionId, callee: FunctionId, arguments: &[Expr]) {
+        match program[callee].declaration.name.as_str() {
+            "cudaMalloc" | "cudaMallocAsync" | "cudaMallocPitch" | "cudaGetSymbolAddress" => {
+                self.allocated.extend(arguments.first().and_then(|it| Holder::behind(it, caller)));
+            }
+            "raw_pointer_cast" => self.allocated.push(Holder::Result(callee)),
+            _ => {}
+        }
+        let pointers = arguments.iter().zip(&program[callee].parameters);
+        for (argument, parameter) in pointers.filter(|(argument, _)| argument.ty.as_pointer().is_some()) {
+            let parameter = Holder::Local(callee, *parameter);
+            self.add_value(argument, caller, Some(parameter.clone()));
+            self.add(Some(Holder::Behind(parameter.into())), Holder::behind(argument, caller));
+        }
+    }
+
+    /// All that may hold a pointer to device memory.
+    fn holders(program: &Program) -> HashSet<Holder> {
+        let mut flows = Flows::default();
         for (id, function) in (0..).map(FunctionId).zip(&program.functions) {
-            let Some(body) = &function.body else { continue };
-            EachExpr(|expr: &Expr| {
-                if let ExprKind::Call(callee, arguments) = &expr.kind
-                    && let "cudaMalloc" | "cudaMallocAsync" | "cudaMallocPitch" | "cudaGetSymbolAddress" =
-                        program[*callee].declaration.name.as_str()
-                    && let Some(target) = arguments.first().map(without_pointer_casts)
-                {
-                    let pointer = target.ty.as_pointer().and_then(|to| to.pointee.as_pointer());
-                    found.elements.extend(pointer.map(|to| to.pointee.clone()));
-                    if let ExprKind::AddressOf(place) = &target.kind {
-                        found.holders.extend(Holder::of(place, id));
-                    }
-                }
+            let runs_on_host = matches!(function.space, Space::Host | Space::Both);
+            let Some(body) = function.body.as_ref().filter(|_| runs_on_host) else { continue };
+            EachExpr(|expr: &Expr| match &expr.kind {
+                ExprKind::Call(callee, arguments) => flows.add_call(program, id, *callee, arguments),
+                ExprKind::Assign(place, value) => flows.add_value(value, id, Holder::of(place, id)),
+                _ => {}
             })
             .list(&body.statements);
+            EachStmt(|stmt: &Stmt| match &stmt.kind {
+                StmtKind::Let(local, Some(value)) => {
+                    flows.add_value(value, id, Some(Holder::Local(id, *local)))
+                }
+                StmtKind::Return(Some(value)) => flows.add_value(value, id, Some(Holder::Result(id))),
+                _ => {}
+            })
+            .list(&body.statements);
+        }
+        let mut found = HashSet::new();
+        while let Some(holder) = flows.allocated.pop() {
+            flows.allocated.extend(flows.next.remove(&holder).into_iter().flatten());
+            found.insert(holder);
         }
         found
     }
@@ -73,62 +128,47 @@ fn pointer_to_whole(address: &Expr) -> Option<&Expr> {
 
 impl Lowering<'_> {
     pub fn compute_device_addresses(&mut self) {
-        let Allocations { holders, elements } = Allocations::of(&self.program);
-        let may_be_on_device =
-            |pointer: &Expr| pointer.ty.as_pointer().is_some_and(|to| elements.contains(&to.pointee));
+        let holders = Flows::holders(&self.program);
         self.rewrite_bodies(|lowering, id, body| {
             if lowering.program[id].space != Space::Host {
                 return;
             }
             let is_held = |pointer: &Expr| Holder::of(pointer, id).is_some_and(|it| holders.contains(&it));
-            let mut rewrite = RewriteExprs(|expr: &mut Expr| match &mut expr.kind {
-                ExprKind::Launch(launch) => {
-                    launch.arguments.iter_mut().for_each(|it| lowering.compute_if(it, &may_be_on_device));
-                }
-                ExprKind::Call(callee, arguments) => {
-                    let (certain, possible) = lowering.device_operands(*callee, arguments);
-                    for (position, argument) in arguments.iter_mut().enumerate().take(possible) {
-                        match certain {
-                            Some(sides) => lowering.compute_if(argument, &|_| sides.contains(&position)),
-                            None => lowering.compute_if(argument, &may_be_on_device),
-                        }
+            let mut rewrite = RewriteExprs(|expr: &mut Expr| {
+                if let ExprKind::Call(callee, arguments) = &mut expr.kind {
+                    for &position in lowering.device_operands(*callee, arguments) {
+                        lowering.compute_part(&mut arguments[position]);
                     }
+                } else if pointer_to_whole(expr).is_some_and(is_held) {
+                    lowering.compute_part(expr);
                 }
-                ExprKind::AddressOf(_) | ExprKind::Decay(_) => lowering.compute_if(expr, &is_held),
-                _ => {}
             });
             rewrite.list(body);
         });
     }
 
-    /// Which arguments are device memory, where the call says so, and how many of the first may be.
-    fn device_operands(
-        &mut self,
-        callee: FunctionId,
-        arguments: &[Expr],
-    ) -> (Option<&'static [usize]>, usize) {
-        let direction = arguments.get(3).and_then(|kind| self.integer(kind));
-        match (self.program[callee].declaration.name.as_str(), direction) {
-            ("cudaMemcpy" | "cudaMemcpyAsync", Some(1)) | ("cudaMemset" | "cudaMemsetAsync", _) => {
-                (Some(&[0]), 1)
-            }
-            ("cudaMemcpy" | "cudaMemcpyAsync", Some(2)) => (Some(&[1]), 2),
-            ("cudaMemcpy" | "cudaMemcpyAsync", Some(3)) => (Some(&[0, 1]), 2),
-            (name, _) if ["cudaMemcpy", "cudaMemset", "cublas"].iter().any(|it| name.starts_with(it)) => {
-                (None, arguments.len())
-            }
-            _ => (None, 0),
+    /// The arguments that a call itself says are device memory, wherever they come from.
+    fn device_operands(&mut self, callee: FunctionId, arguments: &[Expr]) -> &'static [usize] {
+        let name = self.program[callee].declaration.name.as_str();
+        if !matches!(name, "cudaMemcpy" | "cudaMemcpyAsync") {
+            return &[];
+        }
+        match arguments.get(3).and_then(|direction| self.integer(direction)) {
+            Some(1) => &[0],
+            Some(2) => &[1],
+            Some(3) => &[0, 1],
+            _ => &[],
         }
     }
 
-    /// Computes the address that a pointer starts from, if it is that of a part and its whole passes the test.
-    fn compute_if(&mut self, pointer: &mut Expr, is_on_device: &dyn Fn(&Expr) -> bool) {
-        let is_due = pointer_to_whole(pointer).is_some_and(is_on_device);
+    /// Computes the address that a pointer starts from, if it is that of a part.
+    fn compute_part(&mut self, pointer: &mut Expr) {
+        let is_part = pointer_to_whole(pointer).is_some();
         match &mut pointer.kind {
-            ExprKind::AddressOf(place) | ExprKind::Decay(place) if is_due => {
+            ExprKind::AddressOf(place) | ExprKind::Decay(place) if is_part => {
                 *pointer = self.computed_address(take(place)).convert(&pointer.ty);
             }
-            ExprKind::Cast(inner) | ExprKind::Binary(_, inner, _) => self.compute_if(inner, is_on_device),
+            ExprKind::Cast(inner) | ExprKind::Binary(_, inner, _) => self.compute_part(inner),
             _ => {}
         }
     }
