@@ -51,7 +51,7 @@ pub fn set_signal_handler(number: i32, handler: FnPtr<fn(i32)>) -> i32 {
     // SAFETY: `post` only reads an atomic and calls `write`.
     let install = || unsafe { libc::signal(number, action) } != libc::SIG_ERR;
     let mut handlers = lock(&HANDLERS);
-    if !FAULTS.contains(&number) && !(MAILBOX.get_or_init(start_thread).is_some() && install()) {
+    if !(FAULTS.contains(&number) || MAILBOX.get_or_init(start_thread).is_some() && install()) {
         errno().write(libc::EINVAL);
         return -1;
     }
