@@ -55,6 +55,8 @@ pub fn edits_for(complaint: &Complaint, texts: &Files) -> Vec<(PathBuf, Edit)> {
         here(&|place| place.share_without_constructing())
     } else if complaint.says("__shared__ variable") && complaint.says("cannot be 'extern'") {
         here(&|place| Some(vec![place.replace(place.specifier(b"extern")?, "")]))
+    } else if complaint.says("an attribute list cannot appear here") {
+        here(&|place| place.align_first())
     } else if complaint.says("ordered comparison between pointer and zero") {
         here(&|place| place.compare_with_null())
     } else if complaint.says("arithmetic on") && complaint.says("to void") {
@@ -148,6 +150,23 @@ impl<'a> Place<'a> {
             (self.index..self.tokens.len()).take_while(|&at| !matches!(self.word(at), b";" | b"("));
         let found = name.find(|&at| is_member(at) && self.word(at + 1) == b"<")?;
         Some(vec![self.before(found, "template ")])
+    }
+
+    /// clang takes `alignas` only before the other specifiers.
+    fn align_first(&self) -> Option<Vec<Edit>> {
+        let specifiers =
+            ["__shared__", "__device__", "__constant__", "__managed__", "static", "extern", "const"];
+        let is_specifier = |at: &usize| specifiers.iter().any(|word| word.as_bytes() == self.word(*at));
+        let first = (0..self.index).rev().take_while(is_specifier).last()?;
+        let mut depth = 0;
+        let last = (self.index + 1..self.tokens.len()).find(|&at| {
+            depth += i32::from(self.word(at) == b"(") - i32::from(self.word(at) == b")");
+            depth == 0
+        })?;
+        let (start, end) = (self.tokens[self.index].start, self.tokens[last].end);
+        let text = str::from_utf8(&self.text[start..end]).ok()?;
+        (text.starts_with("alignas") && !text.contains('\n'))
+            .then(|| vec![self.before(first, &format!("{text} ")), Edit { start, end, text: String::new() }])
     }
 
     /// nvcc runs no constructor for a shared variable.

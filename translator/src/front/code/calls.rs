@@ -81,6 +81,11 @@ impl<'a> Lowering<'a> {
         let arguments = self.arguments(function, this, &arguments, node, &mut statements)?;
         let call = Expr::sequence(statements, self.call(function, arguments, at));
         if call.ty == Type::Void && self.type_of(node).is_ok_and(|ty| ty != Type::Void) {
+            // Another unit may declare a result that the definition lacks. A statement does not use it.
+            let block = node.parent().filter(|it| it.is("CompoundStmt"));
+            if block.and_then(|it| it.parent()).is_some_and(|it| !it.is("StmtExpr")) {
+                return Ok(call);
+            }
             return Err(self.unsupported(node, format!("the function type `{}`", declaration.type_text())));
         }
         Ok(match (node.is_glvalue(), self.program[function].returns_reference) {

@@ -1,0 +1,3 @@
+#include <cstdio>
+
+void greet() { puts("hello"); }
