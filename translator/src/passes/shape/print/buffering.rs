@@ -15,12 +15,13 @@ const MANY_TURNS: i128 = 1000;
 /// For each function, whether its loops may want their lines written at once. Ask while `endl` is still there.
 pub fn flushing_functions(program: &Program) -> Vec<bool> {
     let sets_buffering = |it: &Function| matches!(&*it.declaration.name, "setvbuf" | "setbuf" | "setlinebuf");
-    let is_unbuffered = program.functions.iter().any(sets_buffering);
-    let is_endl =
-        |expr: &Expr| matches!(expr.kind, ExprKind::Global(id) if program[id].declaration.name == "endl");
+    let is = |global: &Global, mapping: &str| global.declaration.mapping.as_deref() == Some(mapping);
+    let is_unbuffered = program.functions.iter().any(sets_buffering)
+        || program.globals.iter().any(|global| is(global, "ios::UNITBUF"));
+    let is_endl = |expr: &Expr| matches!(expr.kind, ExprKind::Global(id) if is(&program[id], "ios::ENDL"));
     let is_flush = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Expr(expr) if any_expr(expr, is_endl));
     let flushes =
-        |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Loop(it) if it.body.statements.iter().any(is_flush));
+        |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Loop(it) if any_stmt(&it.body.statements, is_flush));
     let bodies = program.functions.iter().map(|function| function.body.as_ref());
     bodies.map(|body| is_unbuffered || body.is_some_and(|body| any_stmt(&body.statements, flushes))).collect()
 }
@@ -79,13 +80,16 @@ fn prints_many_lines(program: &Program, repeat: &Loop) -> bool {
 
 fn is_quiet(program: &Program, id: FunctionId, is_loud: &[bool], repeat: &Stmt) -> bool {
     let repeat = std::slice::from_ref(repeat);
+    let is_print = |expr: &Expr| print_of(program, expr).is_some();
     let mut is_quiet = !any_stmt(repeat, |stmt| match stmt.kind {
         StmtKind::Let(local, _) => needs_destroy(program, &program[id][local].ty),
         _ => matches!(stmt.kind, StmtKind::Try(..)),
     });
     EachExpr(|expr| {
-        is_quiet &= match expr.kind {
-            ExprKind::Call(callee, _) => !is_loud[callee.0] || print_of(program, expr).is_some(),
+        is_quiet &= match &expr.kind {
+            // The buffer does not reach a print that is among a macro's arguments.
+            ExprKind::Call(_, arguments) if arguments.iter().any(|it| any_expr(it, is_print)) => false,
+            ExprKind::Call(callee, _) => !is_loud[callee.0] || is_print(expr),
             ExprKind::Temporary(_) => !needs_destroy(program, &expr.ty),
             _ => !is_noticed(expr),
         }
