@@ -79,6 +79,7 @@ impl Body<'_> {
             // A method's receiver is borrowed only after its arguments have been read.
             "len" => self.length(parameter()?.0),
             "typed" => self.value(parameter()?.0, Context::Typed),
+            "listed" => self.listed(parameter()?.0),
             "count" | "suffixed" => {
                 let (value, is_count) = (parameter()?.0, found.kind == "count");
                 let print = |_| if is_count { self.count(value) } else { self.receiver(value) };

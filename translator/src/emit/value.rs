@@ -327,6 +327,16 @@ impl Body<'_> {
         }
     }
 
+    /// An array whose element type is known where it goes, but not its length.
+    pub fn listed(&self, array: &Expr) -> Code {
+        match (&array.kind, &array.ty) {
+            (ExprKind::Aggregate(parts), Type::Array(element, length)) => {
+                self.array(parts, element, *length, Context::Typed)
+            }
+            _ => self.value(array, Context::Open),
+        }
+    }
+
     fn characters(&self, bytes: &[u8], element: &Type, length: u64, at: Location, context: Context) -> Code {
         if *element == Type::int(8, true) && context == Context::Typed && !self.on_device {
             let bytes = Literal::byte_string(bytes);

@@ -9,7 +9,7 @@ use crate::passes::heap;
 pub fn run(program: &mut Program, forms: &mut Forms, body: &mut Block) {
     RewriteExprs(|expr| {
         if let Some(array) = elements(program, expr).cloned() {
-            *expr = forms.call(program, "$Path::from($typed0)", vec![array], expr.ty.clone(), expr.at);
+            *expr = forms.call(program, "$Path::from($listed0)", vec![array], expr.ty.clone(), expr.at);
         }
     })
     .list(&mut body.statements);

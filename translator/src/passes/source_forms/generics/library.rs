@@ -262,7 +262,7 @@ impl Typing<'_, '_> {
             is_used_as(&["len", "count"], at)
                 || mapping::split_handling(mapping).0 == texts::FILL_BYTES && at == 1
         };
-        let is_value = |at: usize| is_used_as(&["typed", "suffixed", "type"], at);
+        let is_value = |at: usize| is_used_as(&["typed", "listed", "suffixed", "type"], at);
         // The length of an array cannot be computed from a parameter.
         if mapping.starts_with('[') && self.merger.is_generic_constant(arguments.last()?, &self.parameters) {
             return None;
