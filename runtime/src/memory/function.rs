@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::sync::atomic::AtomicU64;
 use std::sync::{PoisonError, RwLock};
 
-use super::{Access, Cell, Fault, Scalar, Storable, fault};
+use super::{Access, Cell, Fault, MemoryCell, Scalar, Storable, fault};
 
 /// Memory may hold any bits, so it holds a position in this table rather than a code address.
 static FUNCTIONS: RwLock<Vec<Box<dyn Any + Send + Sync>>> = RwLock::new(Vec::new());
@@ -62,6 +62,18 @@ impl<F: Copy + PartialEq + Send + Sync + 'static> FnPtr<F> {
 impl<F: Copy + Send + Sync + 'static> Storable for FnPtr<F> {
     type Cell<A: Access> = Cell<Self, A>;
     const ZERO: Self = Self::null();
+}
+
+impl<F: Copy + Send + Sync + 'static, A: Access> Cell<FnPtr<F>, A> {
+    /// See [`FnPtr::address`].
+    pub fn address(&self) -> u64 {
+        self.get().address()
+    }
+
+    /// See [`FnPtr::is_null`].
+    pub fn is_null(&self) -> bool {
+        self.get().is_null()
+    }
 }
 
 // SAFETY: `AtomicU64` is an atomic.

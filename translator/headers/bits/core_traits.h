@@ -29,6 +29,8 @@ template <class T> T &&declval();
 
 /* Whether a program could tell an object's moves and destructors from a move of its bytes. */
 template <class T> constexpr bool __moves_show = !__is_trivially_copyable(T);
+/* Whether Rust's `Object::construct` gives a `T()`. Classes that share one Rust type cannot all have it. */
+template <class T> constexpr bool __rust_constructs = true;
 template <class T> constexpr bool __moves_show<const T> = __moves_show<T>;
 
 template <class T> constexpr T *addressof(T &object) { return __builtin_addressof(object); }

@@ -16,7 +16,7 @@ struct RUST("Natural") __natural {
     template <class... F> RUST("Natural::default()") __natural(int, const F &...);
 };
 
-template <class F> struct RUST("Custom<$C0>") __custom {
+template <class F> struct RUST("@calls Custom<$C0>") __custom {
     typedef F Functor;
     F *functor_;
 };

@@ -51,8 +51,9 @@
 #if __REPEATS
     typedef __Mutable __Insertion;
     RUST("$this.adopt_repeated($0)") __Mutable __adopt(const void *);
+    RUST("$this.adopt_near($0, $1)") __Mutable __adopt(__Constant, const void *);
     template <class... A> __Mutable emplace(A &&...arguments) { return __adopt(__build(std::forward<A>(arguments)...)); }
-    template <class... A> __Mutable emplace_hint(__Constant, A &&...arguments) { return emplace(std::forward<A>(arguments)...); }
+    template <class... A> __Mutable emplace_hint(__Constant hint, A &&...arguments) { return __adopt(hint, __build(std::forward<A>(arguments)...)); }
     template <class E, __when<__is_constructible(__ELEMENT, E &&)> = 0> __Mutable insert(E &&element) { return emplace(std::forward<E>(element)); }
 #else
     typedef pair<__Mutable, bool> __Insertion;
@@ -85,7 +86,9 @@
     typedef V mapped_type;
 #endif
 #if __IS_MAP && !__REPEATS
-    RUST("$this.entry($0)") V &operator[](const K &key) { K copy(key); V(); return begin()->second; }
+    template <class U = V, __when<!__rust_constructs<U>> = 0> V &operator[](const K &key) { return try_emplace(key).first->second; }
+    template <class U = V, __when<__rust_constructs<U>> = 0>
+    RUST("$this.entry($0)") V &operator[](const K &key) { __ELEMENT added(__first_then_second{}, key); return begin()->second; }
     V &at(const K &key) { return (V &)((const __SELF *)this)->at(key); }
     const V &at(const K &key) const {
         __Constant place = find(key);

@@ -23,11 +23,13 @@ pub enum Mark {
     Joins,
     /// It compares its two operands, which may be any text.
     Compares,
+    /// On a class template: a container that has it as an argument calls the static members of its argument.
+    Calls,
     /// It is the user's own, from `[api]`, and may do anything.
     Foreign,
 }
 
-const SPELLINGS: [(&str, Mark); 9] = [
+const SPELLINGS: [(&str, Mark); 10] = [
     ("@ends ", Mark::Ends),
     ("@stops ", Mark::Stops),
     ("@collective ", Mark::Collective),
@@ -37,6 +39,7 @@ const SPELLINGS: [(&str, Mark); 9] = [
     ("@takes ", Mark::Takes),
     ("@joins ", Mark::Joins),
     ("@compares ", Mark::Compares),
+    ("@calls ", Mark::Calls),
 ];
 
 /// The Rust that stands for a declaration. It dereferences to its text, without the marks.

@@ -60,9 +60,17 @@ pub fn spread_to_callers(
 ) -> Vec<bool> {
     let mut holds = vec![false; program.functions.len()];
     let mut callers = vec![Vec::new(); program.functions.len()];
+    let mut statics = vec![Vec::new(); program.records.len()];
+    for (index, function) in program.functions.iter().enumerate() {
+        if let Role::Static(class) = function.role {
+            statics[class.0].push(index);
+        }
+    }
     for (index, function) in program.functions.iter().enumerate() {
         let Some(body) = &function.body else {
             holds[index] = is_library_case(function);
+            let called = called_class(program, function).into_iter().flat_map(|class| &statics[class.0]);
+            called.for_each(|&callee| callers[callee].push(index));
             continue;
         };
         EachExpr(|expr| match &expr.kind {
@@ -80,6 +88,18 @@ pub fn spread_to_callers(
         }
     }
     holds
+}
+
+/// The class whose static members a container's method may call; see [`Mark::Calls`].
+fn called_class(program: &Program, method: &Function) -> Option<RecordId> {
+    let classes_in = |class: RecordId| {
+        program[class].declaration.template_arguments.iter().filter_map(|argument| match argument {
+            TemplateArgument::Type(ty) => ty.record(),
+            _ => None,
+        })
+    };
+    let (Role::Method(container), 2..) = (method.role, method.parameters.len()) else { return None };
+    classes_in(classes_in(container).find(|&class| program[class].declaration.is(Mark::Calls))?).next()
 }
 
 /// Whether evaluating an expression may change anything or jump, where nothing is known of functions.

@@ -8,6 +8,7 @@ mod tests;
 use std::cmp::Ordering;
 
 use cuport::Storable;
+use cuport::memory::{Access, MemoryCell};
 
 use crate::Object;
 
@@ -21,6 +22,7 @@ const LEAST_POWER: i32 = 1 - BIAS - 63;
 
 /// C's `long double`, with its bytes on x86-64.
 #[derive(Clone, Copy, Debug, Storable)]
+#[storable(cell = LongDoubleCell)]
 #[repr(align(16))]
 pub struct LongDouble {
     significand: u64,
@@ -129,6 +131,29 @@ impl LongDouble {
     /// Its ten bytes.
     pub(crate) fn to_bytes(self) -> Vec<u8> {
         [&self.significand.to_le_bytes()[..], &self.sign_and_exponent.to_le_bytes()].concat()
+    }
+}
+
+/// The conversions of a value that is in memory.
+impl<A: Access> LongDoubleCell<A> {
+    /// See [`LongDouble::is_nonzero`].
+    pub fn is_nonzero(&self) -> bool {
+        self.get().is_nonzero()
+    }
+
+    /// See [`LongDouble::to_f64`].
+    pub fn to_f64(&self) -> f64 {
+        self.get().to_f64()
+    }
+
+    /// See [`LongDouble::to_f32`].
+    pub fn to_f32(&self) -> f32 {
+        self.get().to_f32()
+    }
+
+    /// See [`LongDouble::to_integer`].
+    pub fn to_integer(&self) -> i128 {
+        self.get().to_integer()
     }
 }
 

@@ -1,5 +1,7 @@
 //! `std::map`, `std::set` and their forms with repeated keys.
 
+use std::cmp::Ordering;
+
 use cuport::memory::{Access, AnyPtr, MemoryCell, Ptr, PtrMut, Storable};
 use cuport::prelude::Device;
 
@@ -113,6 +115,24 @@ impl<K: Object, V: Object, O: Order<K>> MapCell<K, V, O> {
     pub fn adopt_repeated(&self, element: impl AnyPtr) -> Cursor {
         let sought = self.order.get().seek(key_at::<K>(Cursor::of(element)).read());
         self.add(self.first_after(&sought), Cursor::of(element), sought.digest())
+    }
+
+    /// The same, as near before `hint` as the order allows.
+    pub fn adopt_near(&self, hint: Cursor, element: impl AnyPtr) -> Cursor {
+        let key_of = |place| key_at::<K>(place).read();
+        let sought = self.order.get().seek(key_of(Cursor::of(element)));
+        let place = if hint == self.end() {
+            self.first_after(&sought)
+        } else {
+            let hinted = self.order.get().seek(key_of(hint)).digest();
+            match sought.digest().cmp(&hinted) {
+                Ordering::Equal if sought.is_after(key_at(hint)) => self.search(&sought).0,
+                Ordering::Equal if !sought.is_before(key_at(hint)) => hint,
+                Ordering::Greater => self.search(&sought).0,
+                _ => self.first_after(&sought),
+            }
+        };
+        self.add(place, Cursor::of(element), sought.digest())
     }
 
     fn add(&self, place: Cursor, added: Cursor, digest: u64) -> Cursor {

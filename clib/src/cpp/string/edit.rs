@@ -42,6 +42,8 @@ impl CppStringCell {
     /// `reserve(capacity)`.
     pub fn reserve(&self, capacity: u64) {
         self.bytes.reserve(capacity.saturating_add(1));
+        // `data()` must point to the new room from now on.
+        self.extend(&[]);
     }
 
     /// `resize(len, filler)`.
