@@ -139,6 +139,9 @@ impl Lowering<'_> {
                     for &position in lowering.device_operands(*callee, arguments) {
                         lowering.compute_part(&mut arguments[position]);
                     }
+                } else if let ExprKind::Launch(launch) = &mut expr.kind {
+                    let may_be_on_device = launch.arguments.iter_mut().filter(|_| !holders.is_empty());
+                    may_be_on_device.for_each(|argument| lowering.compute_part(argument));
                 } else if pointer_to_whole(expr).is_some_and(is_held) {
                     lowering.compute_part(expr);
                 }
