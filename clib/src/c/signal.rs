@@ -15,7 +15,7 @@ use crate::support::lock;
 const FAULTS: [i32; 6] =
     [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGTRAP, libc::SIGABRT];
 
-static HANDLERS: Mutex<BTreeMap<i32, fn(i32)>> = Mutex::new(BTreeMap::new());
+static HANDLERS: Mutex<BTreeMap<i32, FnPtr<fn(i32)>>> = Mutex::new(BTreeMap::new());
 
 /// The descriptor that takes a signal's number to the thread.
 static MAILBOX: OnceLock<Option<i32>> = OnceLock::new();
@@ -41,7 +41,7 @@ fn start_thread() -> Option<i32> {
 
 /// A signal's handler; null for its default action.
 pub fn signal_handler(number: i32) -> FnPtr<fn(i32)> {
-    lock(&HANDLERS).get(&number).map_or(FnPtr::null(), |handler| FnPtr::new(*handler))
+    lock(&HANDLERS).get(&number).copied().unwrap_or(FnPtr::null())
 }
 
 /// Gives a signal a handler, or with null its default action. Gives 0 or -1.
@@ -56,7 +56,7 @@ pub fn set_signal_handler(number: i32, handler: FnPtr<fn(i32)>) -> i32 {
         return -1;
     }
     handlers.remove(&number);
-    handlers.extend((!handler.is_null()).then(|| (number, handler.function())));
+    handlers.extend((!handler.is_null()).then_some((number, handler)));
     0
 }
 
@@ -70,6 +70,6 @@ pub fn raise_signal(number: i32) -> i32 {
             libc::raise(number)
         };
     };
-    handler(number);
+    handler.function()(number);
     0
 }

@@ -1,6 +1,6 @@
 //! Pointers to host functions that memory can hold.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 use std::sync::atomic::AtomicU64;
 use std::sync::{PoisonError, RwLock};
@@ -8,7 +8,13 @@ use std::sync::{PoisonError, RwLock};
 use super::{Access, Cell, Fault, MemoryCell, Scalar, Storable, fault};
 
 /// Memory may hold any bits, so it holds a position in this table rather than a code address.
-static FUNCTIONS: RwLock<Vec<Box<dyn Any + Send + Sync>>> = RwLock::new(Vec::new());
+static FUNCTIONS: RwLock<Vec<Known>> = RwLock::new(Vec::new());
+
+struct Known {
+    /// The type of the function itself, where it was given.
+    item: Option<TypeId>,
+    function: Box<dyn Any + Send + Sync>,
+}
 
 /// A pointer to a host function of type `F`, such as `fn(i32) -> i32`, or null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,12 +43,22 @@ impl<F> FnPtr<F> {
 }
 
 impl<F: Copy + PartialEq + Send + Sync + 'static> FnPtr<F> {
-    /// A pointer to this function.
+    /// A pointer to this function. Rust may give one function two addresses, and two functions one, so
+    /// pointers that are compared come from [`FnPtr::distinct`].
     pub fn new(function: F) -> Self {
+        Self::find_or_add(None, function, |known| known == &function)
+    }
+
+    /// A pointer that equals those to the same function and no others, as in C. Name the function twice.
+    pub fn distinct<Item: 'static>(function: F, _item: Item) -> Self {
+        Self::find_or_add(Some(TypeId::of::<Item>()), function, |_| true)
+    }
+
+    fn find_or_add(item: Option<TypeId>, function: F, is_same: impl Fn(&F) -> bool) -> Self {
         let mut functions = FUNCTIONS.write().unwrap_or_else(PoisonError::into_inner);
-        let position = functions.iter().position(|known| known.downcast_ref() == Some(&function));
-        let position = position.unwrap_or_else(|| {
-            functions.push(Box::new(function));
+        let is_it = |known: &Known| known.item == item && known.function.downcast_ref().is_some_and(&is_same);
+        let position = functions.iter().position(is_it).unwrap_or_else(|| {
+            functions.push(Known { item, function: Box::new(function) });
             functions.len() - 1
         });
         Self::from_address(position as u64 + 1)
@@ -53,7 +69,8 @@ impl<F: Copy + PartialEq + Send + Sync + 'static> FnPtr<F> {
     pub fn function(self) -> F {
         let Some(position) = self.0.checked_sub(1) else { fault(Fault::Null) };
         let functions = FUNCTIONS.read().unwrap_or_else(PoisonError::into_inner);
-        let function = functions.get(position as usize).and_then(|known| known.downcast_ref().copied());
+        let function =
+            functions.get(position as usize).and_then(|known| known.function.downcast_ref().copied());
         drop(functions);
         function.unwrap_or_else(|| fault(Fault::Invalid))
     }

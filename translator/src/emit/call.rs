@@ -198,7 +198,10 @@ impl Body<'_> {
             Type::Function(signature) if self.module.program[function].space != Space::Kernel => {
                 let (path, signature) =
                     (self.module.function_path(function), self.module.signature(signature));
-                Code::postfix(quote!(FnPtr::<#signature>::new(#path)))
+                Code::postfix(match self.module.analysis.compares_functions {
+                    true => quote!(FnPtr::<#signature>::distinct(#path, #path)),
+                    false => quote!(FnPtr::<#signature>::new(#path)),
+                })
             }
             _ => self.refused(
                 pointer.at,

@@ -9,6 +9,7 @@ mod device_destructors;
 pub mod devices;
 pub mod effects;
 pub mod errors;
+mod function_identity;
 mod function_numbers;
 mod globals;
 pub mod heap;
@@ -56,6 +57,8 @@ pub struct Analysis {
     pub ending: errors::Ending,
     /// What calls can do to the loops around them.
     pub reach: shape::reach::Reach,
+    /// Whether pointers to functions must keep their identity.
+    pub compares_functions: bool,
     /// The generics, traits and closures.
     pub restored: source_forms::Restored,
 }
@@ -108,6 +111,7 @@ pub fn prepare(program: &mut Program) -> Result<Analysis, Vec<Diagnostic>> {
         placement,
         ending: errors.ending,
         reach: shape::reach::Reach::of(program),
+        compares_functions: function_identity::is_needed(program),
         restored,
     })
 }

@@ -1,0 +1,4 @@
+typedef int (*Step)(int);
+int same(int n);
+int twin(int n);
+Step chosen(int which);
