@@ -65,6 +65,7 @@ pub(super) fn set_device_slot(index: u32, slot: Option<DeviceSlot>) {
 
 impl Block {
     /// Zeroed bytes in the host's memory, whatever space they stand for; none when there is no room.
+    #[inline]
     pub fn zeroed(len: usize, space: Space) -> Option<Block> {
         if len <= ROOM_BYTES && !space.device_can_access() {
             let slot = slots::acquire(space)?;
@@ -100,6 +101,7 @@ impl Block {
         Some(block)
     }
 
+    #[inline]
     fn publish(slot: &'static Slot, base: usize, len: usize, space: Space, is_from_heap: bool) -> Block {
         let generation = slot.publish(base, len, space);
         Block { slot, generation, base, len, is_from_heap, is_on_gpu: AtomicBool::new(false) }
@@ -137,6 +139,7 @@ impl Block {
     }
 
     /// Gives up ownership, as `malloc` does, until [`Block::reclaim`]. A foreign block stays for ever.
+    #[inline]
     pub fn leak(self) -> RawPtr {
         let pointer = self.ptr();
         if self.is_from_heap {
@@ -147,6 +150,7 @@ impl Block {
     }
 
     /// Takes back the block that [`Block::leak`] gave this pointer for, as `free` does.
+    #[inline]
     pub fn reclaim(pointer: RawPtr) -> Result<Block, Fault> {
         let (slot, entry) = (pointer.slot(), pointer.entry()?);
         let is_ours = pointer.offset() == 0
@@ -162,14 +166,19 @@ impl Block {
     #[inline]
     pub(super) fn renew(&mut self, len: usize, space: Space) {
         assert!(self.is_from_heap && heap::capacity(len) == heap::capacity(self.len));
-        // SAFETY: the bytes are cells, with room for `len` bytes, as just checked.
-        unsafe { fill_at(self.base, 0, len) };
+        if self.base == self.slot.room() {
+            self.slot.clear_room();
+        } else {
+            // SAFETY: the bytes are cells, with room for `len` bytes, as just checked.
+            unsafe { fill_at(self.base, 0, len) };
+        }
         self.len = len;
         self.generation = self.slot.publish(self.base, len, space);
     }
 }
 
 impl Drop for Block {
+    #[inline]
     fn drop(&mut self) {
         self.unpublish();
         if self.is_from_heap && self.base != self.slot.room() {

@@ -105,6 +105,7 @@ impl RawPtr {
         unsafe { &*self.slot }
     }
 
+    #[inline]
     pub(super) fn entry(self) -> Result<Entry, Fault> {
         match self.slot().entry() {
             Some(entry) if entry.generation == self.generation => Ok(entry),

@@ -14,31 +14,35 @@ const SPARE_BYTES: usize = 512;
 /// How many spare blocks of one size a thread keeps.
 const SPARE_COUNT: usize = 2048;
 
+/// Boxed, since it changes hands for each variable and a pointer does that in a register.
+type Spare = Box<Block>;
+
 thread_local! {
-    static SPARES: RefCell<[Vec<Block>; SPARE_BYTES / 16 + 1]> = const { RefCell::new([const { Vec::new() }; _]) };
+    static SPARES: RefCell<[Vec<Spare>; SPARE_BYTES / 16 + 1]> = const { RefCell::new([const { Vec::new() }; _]) };
 }
 
-fn with_spares<R>(len: usize, action: impl FnOnce(&mut Vec<Block>) -> R) -> Option<R> {
+fn with_spares<R>(len: usize, action: impl FnOnce(&mut Vec<Spare>) -> R) -> Option<R> {
     SPARES.try_with(|spares| spares.borrow_mut().get_mut(heap::capacity(len) / 16).map(action)).ok()?
 }
 
-fn allocate(len: usize, space: Space) -> Block {
+fn allocate(len: usize, space: Space) -> Spare {
     match with_spares(len, Vec::pop).flatten() {
         Some(mut block) => {
             block.renew(len, space);
             block
         }
-        None => {
-            Block::zeroed(len, space).unwrap_or_else(|| panic!("no memory for a variable of {len} bytes"))
-        }
+        None => Block::zeroed(len, space)
+            .unwrap_or_else(|| panic!("no memory for a variable of {len} bytes"))
+            .into(),
     }
 }
 
 /// The block of a [`Local`]; untyped, so that its code exists once.
 #[derive(Debug)]
-pub struct Frame(Option<Block>);
+pub struct Frame(Option<Spare>);
 
 impl Frame {
+    #[inline]
     fn new(len: usize) -> (Frame, RawPtr) {
         let block = allocate(len, if in_kernel() { Space::Kernel } else { Space::Host });
         let pointer = block.ptr();
@@ -55,7 +59,7 @@ impl Drop for Frame {
     }
 }
 
-fn retire(block: Block) {
+fn retire(block: Spare) {
     block.unpublish();
     with_spares(block.len(), |spares| (spares.len() < SPARE_COUNT).then(|| spares.push(block)));
 }

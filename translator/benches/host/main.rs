@@ -6,7 +6,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const RUNS: usize = 3;
+const RUNS: usize = 7;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
