@@ -15,7 +15,9 @@ use crate::support::lock;
 const FAULTS: [i32; 6] =
     [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGTRAP, libc::SIGABRT];
 
-static HANDLERS: Mutex<BTreeMap<i32, FnPtr<fn(i32)>>> = Mutex::new(BTreeMap::new());
+type Handler = FnPtr<fn(i32)>;
+
+static HANDLERS: Mutex<BTreeMap<i32, Handler>> = Mutex::new(BTreeMap::new());
 
 /// The descriptor that takes a signal's number to the thread.
 static MAILBOX: OnceLock<Option<i32>> = OnceLock::new();
