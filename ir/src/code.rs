@@ -1,6 +1,6 @@
 //! Statements, values and places.
 
-use crate::{Failure, FunctionId, Id, MessageId, StorageId, Ty, Variable};
+use crate::{Failure, FunctionId, Id, Intrinsic, MessageId, StorageId, Ty, Variable};
 
 /// Names a [`ValueInfo`]. It is usable until the end of the block that computes it.
 pub type Value = Id<ValueInfo>;
@@ -144,27 +144,6 @@ impl BinaryOp {
     pub fn is_comparison(self) -> bool {
         matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge)
     }
-}
-
-/// A CUDA expression with holes.
-///
-/// `{N}` is argument N and `{R}` the result type; any other brace is text. Field N of a struct is
-/// `fN`. A pointer argument is a plain `T*` that has been checked for one element: if a check fails,
-/// the expression is skipped and gives zero. A reference argument is a plain `T*` too.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Intrinsic {
-    /// The expression.
-    pub template: &'static str,
-    /// CUDA declarations that the template needs, printed once; may be empty.
-    pub helper: &'static str,
-    /// It has no effect, and gives the same result for the same arguments in one thread.
-    pub pure: bool,
-    /// It waits for the whole block.
-    pub barrier: bool,
-    /// It involves other lanes of the warp.
-    pub warp: bool,
-    /// Other threads may need to run for the result to change: atomics, volatile accesses.
-    pub yields: bool,
 }
 
 /// A place: its type, and the path to it.

@@ -45,6 +45,8 @@ pub fn host(arguments: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// Write `#[intrinsic(unsafe "template")]`. Nothing checks the template, so it must touch no memory but
 /// one element behind each pointer argument, and give no pointer or reference of its own making.
+/// Its options must be true as well. After the template come any of `pure` (no effect, and the same result in
+/// each thread of a block), `barrier`, `warp`, `yields`, `means = ..` and `helper = "CUDA declarations"`.
 #[proc_macro_attribute]
 pub fn intrinsic(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand(item, |function, errors| match item::intrinsic::parse.parse(arguments) {

@@ -107,7 +107,7 @@ fn callee(module: &Module, statement: &Statement) -> Option<FunctionId> {
 
 fn communicates_directly(module: &Module, statement: &Statement) -> bool {
     matches!(operation(module, statement), Some(Operation::Intrinsic(intrinsic, _))
-        if intrinsic.barrier || intrinsic.warp || intrinsic.yields)
+        if intrinsic.communicates())
 }
 
 fn faults_directly(module: &Module, proof: &Proof, statement: &Statement) -> bool {

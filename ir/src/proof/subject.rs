@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::Proof;
 use super::inputs::Inputs;
-use super::intrinsics::may_acquire;
 use crate::analysis::{Aliases, Calls};
 use crate::*;
 
@@ -29,23 +28,18 @@ impl Subject {
         let mut loop_tests = HashSet::new();
         let (mut acquires, mut communicates) = (false, false);
         for (_, function) in module.functions.iter() {
-            walk(function.statements(), &mut |statement| {
-                match statement {
+            walk(function.statements(), &mut |statement| match statement {
                 Statement::Compute(value) => {
                     if let Operation::Intrinsic(intrinsic, arguments) = &module.values[*value].operation {
                         let is_pointer = |&of: &Value| module.types.pointee(module.values[of].ty).is_some();
-                        acquires |= may_acquire(intrinsic, arguments.iter().any(is_pointer));
-                        communicates |= intrinsic.barrier || intrinsic.warp || intrinsic.yields;
+                        acquires |= intrinsic.may_acquire(arguments.iter().any(is_pointer));
+                        communicates |= intrinsic.communicates();
                     }
                 }
-                Statement::Loop(label, _, body) => loop_tests.extend(body.iter().filter_map(|inner| match inner {
-                    Statement::If(test, _, otherwise) if matches!(otherwise[..], [Statement::Break(to)] if to == *label) => {
-                        Some(*test)
-                    }
-                    _ => None,
-                })),
+                Statement::Loop(label, _, body) => {
+                    loop_tests.extend(body.iter().filter_map(|inner| test_of(*label, inner)))
+                }
                 _ => {}
-            }
             });
         }
         let is_opaque: Vec<_> =
@@ -61,4 +55,10 @@ impl Subject {
             keeps_writes_private: keeps_reads_private && !communicates,
         }
     }
+}
+
+/// The condition of a statement that leaves this loop unless it holds.
+fn test_of(repeat: Label, statement: &Statement) -> Option<Value> {
+    let Statement::If(test, _, otherwise) = statement else { return None };
+    matches!(otherwise[..], [Statement::Break(to)] if to == repeat).then_some(*test)
 }

@@ -67,7 +67,7 @@ macro_rules! pair {
             }
 
             /// Adds to each half of the target atomically, and gives their values from before.
-            #[intrinsic(unsafe concat!($cuda, "_atomic_add({0}, {1})"), yields, helper = INSTRUCTIONS)]
+            #[intrinsic(unsafe concat!($cuda, "_atomic_add({0}, {1})"), yields, means = Atomic, helper = INSTRUCTIONS)]
             pub fn atomic_add(target: PtrMut<Self>, value: Self) -> Self {
                 let low = target.cast::<$single>();
                 Self::new($single::atomic_add(low, value.x), $single::atomic_add(low + 1, value.y))

@@ -181,7 +181,7 @@ macro_rules! single {
             }
 
             /// Adds to the target atomically, and gives its value from before.
-            #[intrinsic(unsafe concat!($cuda, "_atomic_add({0}, {1})"), yields, helper = INSTRUCTIONS)]
+            #[intrinsic(unsafe concat!($cuda, "_atomic_add({0}, {1})"), yields, means = Atomic, helper = INSTRUCTIONS)]
             pub fn atomic_add(target: PtrMut<Self>, value: Self) -> Self {
                 loop {
                     let old = target.read();

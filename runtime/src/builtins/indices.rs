@@ -14,7 +14,7 @@ use crate::{Dim3, FaultKind};
 pub const WARP_SIZE: u32 = 32;
 
 /// The thread's index in its block: `threadIdx`.
-#[intrinsic("{R}{threadIdx.x, threadIdx.y, threadIdx.z}", pure)]
+#[intrinsic("{R}{threadIdx.x, threadIdx.y, threadIdx.z}", pure, means = ThreadIndex)]
 #[inline(always)]
 pub fn thread_idx() -> Uint3 {
     let Dim3 { x, y, z } = thread::thread_idx();
@@ -22,7 +22,7 @@ pub fn thread_idx() -> Uint3 {
 }
 
 /// The block's index in the grid: `blockIdx`.
-#[intrinsic("{R}{blockIdx.x, blockIdx.y, blockIdx.z}", pure)]
+#[intrinsic("{R}{blockIdx.x, blockIdx.y, blockIdx.z}", pure, means = BlockIndex)]
 #[inline(always)]
 pub fn block_idx() -> Uint3 {
     let Dim3 { x, y, z } = thread::block_idx();
@@ -30,21 +30,21 @@ pub fn block_idx() -> Uint3 {
 }
 
 /// The shape of a block: `blockDim`.
-#[intrinsic("{R}{blockDim.x, blockDim.y, blockDim.z}", pure)]
+#[intrinsic("{R}{blockDim.x, blockDim.y, blockDim.z}", pure, means = BlockShape)]
 #[inline(always)]
 pub fn block_dim() -> Dim3 {
     thread::block_dim()
 }
 
 /// The shape of the grid: `gridDim`.
-#[intrinsic("{R}{gridDim.x, gridDim.y, gridDim.z}", pure)]
+#[intrinsic("{R}{gridDim.x, gridDim.y, gridDim.z}", pure, means = GridShape)]
 #[inline(always)]
 pub fn grid_dim() -> Dim3 {
     thread::grid_dim()
 }
 
 /// The thread's position in its warp.
-#[intrinsic("((threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) & 31u)", pure)]
+#[intrinsic("((threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) & 31u)", pure, means = Lane)]
 #[inline(always)]
 pub fn lane_id() -> u32 {
     thread::lane()

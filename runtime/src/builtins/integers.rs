@@ -6,7 +6,7 @@ use super::AtomicInteger;
 use crate::cpu::thread::lanes_of;
 
 /// The position of the lowest set bit, counted from 1; 0 if there is none.
-#[intrinsic("(sizeof({0}) == 4 ? __ffs((int){0}) : __ffsll((long long){0}))", pure)]
+#[intrinsic("(sizeof({0}) == 4 ? __ffs((int){0}) : __ffsll((long long){0}))", pure, means = UpTo(64))]
 #[inline]
 pub fn ffs<T: AtomicInteger>(value: T) -> i32 {
     let bits = value.word_bits();
@@ -24,6 +24,20 @@ pub fn fns(mask: u32, base: u32, offset: i32) -> u32 {
         _ => lanes_of(mask.reverse_bits() & u32::MAX << (31 - base)).nth(skipped).map(|bit| 31 - bit),
     };
     found.map_or(u32::MAX, |bit| bit as u32)
+}
+
+/// The product of the low 24 bits of each.
+#[intrinsic("__mul24({0}, {1})", pure, means = Mul24)]
+#[inline]
+pub fn mul24(a: i32, b: i32) -> i32 {
+    (a << 8 >> 8).wrapping_mul(b << 8 >> 8)
+}
+
+/// The product of the low 24 bits of each.
+#[intrinsic("__umul24({0}, {1})", pure, means = Mul24)]
+#[inline]
+pub fn umul24(a: u32, b: u32) -> u32 {
+    (a << 8 >> 8).wrapping_mul(b << 8 >> 8)
 }
 
 macro_rules! integer_functions {
@@ -57,10 +71,6 @@ fn dot(a: &[i64], b: &[i64], start: impl Into<i64>) -> i64 {
 }
 
 integer_functions! {
-    /// The product of the low 24 bits of each.
-    "__mul24({0}, {1})" fn mul24(a: i32, b: i32) -> i32 { (a << 8 >> 8).wrapping_mul(b << 8 >> 8) }
-    /// The product of the low 24 bits of each.
-    "__umul24({0}, {1})" fn umul24(a: u32, b: u32) -> u32 { (a << 8 >> 8).wrapping_mul(b << 8 >> 8) }
     /// The high half of the product.
     "__mulhi({0}, {1})" fn mulhi(a: i32, b: i32) -> i32 { ((a as i64 * b as i64) >> 32) as i32 }
     /// The high half of the product.

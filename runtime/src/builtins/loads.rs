@@ -44,7 +44,7 @@ macro_rules! load_template {
 macro_rules! hinted_loads {
     ($($(#[$doc:meta])* $name:ident $($yields:ident)?;)*) => {$(
         $(#[$doc])*
-        #[intrinsic(load_template!($name) $(, $yields)?)]
+        #[intrinsic(load_template!($name), means = Load $(, $yields)?)]
         #[inline]
         #[track_caller]
         pub fn $name<T: Word, A: Access>(source: Pointer<T, A>) -> T {

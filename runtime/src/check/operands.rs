@@ -126,7 +126,7 @@ impl Flow<'_> {
                 }
                 None
             }
-            (Operation::Intrinsic(intrinsic, arguments), _) if intrinsic.template.contains("atomic") => {
+            (Operation::Intrinsic(intrinsic, arguments), _) if intrinsic.is_atomic() => {
                 self.note(arguments.first().copied().map(Holder::Value), Manner::Atomic);
                 None
             }

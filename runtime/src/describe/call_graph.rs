@@ -3,8 +3,6 @@
 use std::any::TypeId;
 use std::collections::HashMap;
 
-use cuport_ir::Intrinsic;
-
 use super::probe::{Fact, Subject};
 use super::syntax::{Body, Function};
 use super::{Callee, Describer, Probe};
@@ -65,16 +63,12 @@ impl CallGraph {
         self.0.insert(callee.instance, false);
         let probe = callee.probe();
         let answer = match probe.subject {
-            Subject::Function(Function { body: Body::Intrinsic(intrinsic), .. }) => ignores_thread(intrinsic),
+            Subject::Function(Function { body: Body::Intrinsic(intrinsic), .. }) => {
+                intrinsic.ignores_thread()
+            }
             _ => probe.facts.iter().filter_map(called).all(|callee| self.is_self_contained(callee)),
         };
         self.0.insert(callee.instance, answer);
         answer
     }
-}
-
-/// A pure intrinsic may still depend on the thread. CUDA has only `threadIdx` and assembly to tell it.
-fn ignores_thread(intrinsic: &Intrinsic) -> bool {
-    let mentions = |word| intrinsic.template.contains(word) || intrinsic.helper.contains(word);
-    intrinsic.pure && !["threadIdx", "asm", "lane"].into_iter().any(mentions)
 }

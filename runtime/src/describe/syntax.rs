@@ -3,7 +3,7 @@
 
 pub use std::option::Option::{None, Some};
 
-pub use cuport_ir::{BinaryOp, Intrinsic, UnaryOp, Unroll};
+pub use cuport_ir::{BinaryOp, Intrinsic, Meaning, UnaryOp, Unroll};
 use cuport_ir::{Builder, Ty, Value};
 
 /// The position of an [`Entry`](super::Entry) in the function's probe.

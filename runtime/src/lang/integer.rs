@@ -248,19 +248,19 @@ pub trait IntegerMethods: BitOperators {
 }
 
 #[inline]
-#[intrinsic("({R})__popc({0})", pure)]
+#[intrinsic("({R})__popc({0})", pure, means = UpTo(32))]
 fn ones(bits: u32) -> u32 {
     bits.count_ones()
 }
 
 #[inline]
-#[intrinsic("({R})__clz((int){0})", pure)]
+#[intrinsic("({R})__clz((int){0})", pure, means = UpTo(32))]
 fn zeros_above(bits: u32) -> u32 {
     bits.leading_zeros()
 }
 
 #[inline]
-#[intrinsic("({R})__clzll((long long){0})", pure)]
+#[intrinsic("({R})__clzll((long long){0})", pure, means = UpTo(64))]
 fn zeros_above_wide(bits: u64) -> u32 {
     bits.leading_zeros()
 }

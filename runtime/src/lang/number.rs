@@ -43,11 +43,11 @@ pub trait NumberMethods: Arithmetic {
     const MAX: Self;
 
     /// The lesser. Of a number and NaN, the number.
-    #[intrinsic("({R})min({0}, {1})", pure)]
+    #[intrinsic("({R})min({0}, {1})", pure, means = Min)]
     fn min(self, other: Self) -> Self;
 
     /// The greater. Of a number and NaN, the number.
-    #[intrinsic("({R})max({0}, {1})", pure)]
+    #[intrinsic("({R})max({0}, {1})", pure, means = Max)]
     fn max(self, other: Self) -> Self;
 
     /// The magnitude. The least signed integer stays as it is.

@@ -235,3 +235,23 @@ fn later_launches_are_checked_against_their_own_sizes() {
     expect_fault(mark(-1, &out), 2, "index -1 is out of bounds");
     expect_fault(mark(500, &Buffer::zeroed(501).unwrap()), 2, "index 501 is out of bounds");
 }
+
+#[test]
+fn a_proof_goes_by_an_intrinsics_meaning_and_not_by_its_text() {
+    #[cuport::intrinsic(unsafe "({R})__popc({0})", pure, means = UpTo(32))]
+    fn declared(bits: u32) -> u32 {
+        bits.count_ones()
+    }
+    #[cuport::intrinsic(unsafe "({R})__popc({0})", pure)]
+    fn undeclared(bits: u32) -> u32 {
+        bits.count_ones()
+    }
+    #[kernel]
+    fn count(data: PtrMut<u32>) {
+        data[declared(data[0])] = 1;
+        data[undeclared(data[1])] = 2;
+    }
+    let _turn = turn();
+    let [enough, short] = [33, 32].map(|length| Buffer::zeroed(length).unwrap());
+    assert_eq!([checks(count(&enough), 1, 1), checks(count(&short), 1, 1)], [1, 2]);
+}

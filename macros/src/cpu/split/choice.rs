@@ -36,7 +36,7 @@ impl Kernel {
         self.need_of_block(body) > Need::None
     }
 
-    pub(super) fn is_barrier(&self, expr: &Expr) -> bool {
+    fn is_barrier(&self, expr: &Expr) -> bool {
         called_name(expr, self).is_some_and(|name| BARRIERS.contains(&name.as_str()))
     }
 

@@ -14,7 +14,7 @@ use crate::schedule::lock;
 pub(super) type Stamps = [AtomicU64; 3];
 
 /// In place of a word's write: its bytes have stamps of their own.
-pub(super) const SPLIT: Stamp = Stamp::MAX;
+const SPLIT: Stamp = Stamp::MAX;
 
 pub(in crate::check) struct Shadow {
     /// For each 4 bytes.
