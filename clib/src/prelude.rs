@@ -39,7 +39,7 @@ pub use crate::cpp::distribution::{generate_canonical, random_up_to};
 pub use crate::cpp::engine::{MinstdRand, MinstdRand0, Mt19937, Mt19937_64, RandomDevice};
 pub use crate::cpp::errors::*;
 pub use crate::cpp::hash::hash_bytes;
-pub use crate::cpp::linked::{Cursor, Custom, List, Map, Natural, Set, UnorderedMap, UnorderedSet};
+pub use crate::cpp::linked::{Cursor, Custom, List, Map, Natural, Set, UnorderedMap, UnorderedSet, hash_key};
 pub use crate::cpp::linked::{Keyed as _, Linked as _, Lookup as _};
 pub use crate::cpp::nodes::*;
 pub use crate::cpp::range::UpTo as _;

@@ -4,7 +4,7 @@ use cuport::memory::AnyPtr;
 
 use crate::support::load_bytes;
 
-/// `std::hash` of a string's or a number's bytes: 64-bit MurmurHash2.
+/// `std::hash` of some bytes: 64-bit MurmurHash2.
 pub fn hash_bytes(start: impl AnyPtr, count: u64) -> u64 {
     hash_of(&load_bytes(start, count))
 }

@@ -21,21 +21,26 @@ pub fn swap_objects<T: Storable>(left: PtrMut<T>, right: PtrMut<T>) {
 
 /// `*target = *source`, for a container.
 pub fn copy_assign<T: Object>(target: PtrMut<T>, source: Ptr<T>) -> PtrMut<T> {
+    assign_copy(target, source, |copy| replace(target, copy))
+}
+
+/// Copies the source before `store` changes the target, since it may be part of one of the target's elements.
+pub(super) fn assign_copy<T: Object>(target: PtrMut<T>, source: Ptr<T>, store: impl FnOnce(T)) -> PtrMut<T> {
     if target != source {
-        // The source may be part of one of the target's elements.
-        let object = T::copy(source);
-        T::destroy(target);
-        target.write(object);
+        store(T::copy(source));
     }
     target
 }
 
 /// `*target = std::move(*source)`.
 pub fn move_assign<T: Object>(target: PtrMut<T>, source: PtrMut<T>) -> PtrMut<T> {
-    let object = T::take(source);
+    replace(target, T::take(source));
+    target
+}
+
+fn replace<T: Object>(target: PtrMut<T>, object: T) {
     T::destroy(target);
     target.write(object);
-    target
 }
 
 /// `std::sort` of integers.

@@ -57,15 +57,12 @@ impl<T: Object> Vector<T> {
         Self::from_fn((last - first) as u64, |index| T::copy(first + index))
     }
 
-    /// `*target = *source`.
+    /// `*target = *source`. The target keeps its memory if that is large enough.
     pub fn copy_assign(target: PtrMut<Self>, source: Ptr<Self>) -> PtrMut<Self> {
-        if target != source {
-            // The source may be part of one of the target's elements.
-            let copy = Self::copy(source);
+        super::utility::assign_copy(target, source, |copy| {
             target.clear();
             target.splice(target.begin().cast_const(), copy);
-        }
-        target
+        })
     }
 
     #[track_caller]

@@ -23,12 +23,13 @@ __OPERATOR_OBJECT(equal_to, bool, ==)
 __OPERATOR_OBJECT(not_equal_to, bool, !=)
 
 RUST("hash_bytes($0, $1)") size_t __hash_bytes(const void *, size_t);
+template <class T> RUST("hash_key::<$T0>($0)") size_t __hash_key(const T &);
 
 /* libstdc++'s values, since they decide the order of an unordered container. */
 template <class T> struct hash {
     size_t operator()(const T &value) const {
-        if constexpr (bool_constant<__is_same(T, string)>::value) return __hash_bytes(value.data(), value.size());
-        else if constexpr (bool_constant<__is_floating_point(T)>::value) return value == 0 ? 0 : __hash_bytes(&value, sizeof value);
+        if constexpr (bool_constant<__is_same(T, long double)>::value) return std::__hash_key((double)value);
+        else if constexpr (bool_constant<__is_same(T, string) || __is_floating_point(T)>::value) return std::__hash_key(value);
         else return (size_t)value;
     }
 };

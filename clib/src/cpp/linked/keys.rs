@@ -28,6 +28,11 @@ pub trait Key: Object {
     fn equals(self, other: Self) -> bool;
 }
 
+/// `std::hash` of a number or a string.
+pub fn hash_key<K: Key>(key: K) -> u64 {
+    key.hash()
+}
+
 macro_rules! numbers {
     ($($($ty:ty),*: |$key:ident| $digest:expr, $hash:expr;)*) => {$($(
         impl Key for $ty {

@@ -11,7 +11,7 @@ mod tree;
 pub use cursor::Cursor;
 pub use hashed::{UnorderedMap, UnorderedSet};
 pub use keyed::{Keyed, Lookup};
-pub use keys::{Custom, Natural};
+pub use keys::{Custom, Natural, hash_key};
 pub use list::{Linked, List};
 pub use sorted::{Map, Set};
 
