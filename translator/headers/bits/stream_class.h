@@ -78,7 +78,7 @@ public:
     }
 
 #define __STREAMED(T)                              \
-    RUST("$pthis.put($0)") ios &operator<<(T);     \
+    RUST("@puts $pthis.put($0)") ios &operator<<(T); \
     RUST("$pthis.extract($out0)") ios &operator>>(T &);
     __STREAMED(bool)
     __STREAMED(short)
@@ -96,10 +96,10 @@ public:
     __STREAMED(signed char)
     __STREAMED(unsigned char)
 #undef __STREAMED
-    RUST("$pthis.put($s0)") ios &operator<<(const char *);
+    RUST("@puts $pthis.put($s0)") ios &operator<<(const char *);
     RUST("$pthis.put($0.cast::<i8>())") ios &operator<<(const unsigned char *);
-    RUST("$pthis.put($s0)") ios &operator<<(const signed char *);
-    RUST("$pthis.put($0)") ios &operator<<(const string &);
+    RUST("@puts $pthis.put($s0)") ios &operator<<(const signed char *);
+    RUST("@puts $pthis.put($0)") ios &operator<<(const string &);
     RUST("$pthis.put_address($0)") ios &operator<<(const void *);
     RUST("$pthis.put_rest_of($0)") ios &operator<<(streambuf *);
     RUST("$pthis.put($0)") ios &operator<<(__manipulator);

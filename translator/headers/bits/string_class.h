@@ -9,7 +9,7 @@
 namespace std {
 template <class Char> struct char_traits;
 
-class RUST("CppString") string {
+class RUST("@elements CppString") string {
     char *data_;
     size_t size_, capacity_;
 

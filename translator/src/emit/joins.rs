@@ -9,7 +9,7 @@ use super::literal::Context;
 use crate::ir::forms::mapped_call;
 use crate::ir::query::referent;
 use crate::ir::*;
-use crate::passes::effects::{is_pure_mapping, may_act_but};
+use crate::passes::effects::{is_pure_library_function, may_act_but};
 
 impl Body<'_> {
     /// `cpp_string!(..)`, if a call adds strings and one of them is a temporary that this saves.
@@ -48,12 +48,12 @@ impl Body<'_> {
             let call = made.and_then(|value| mapped_call(self.module.program, value));
             saves |= call.is_some();
             match call {
-                Some(("to_string($0)", [number]))
+                Some((texts::TO_STRING, [number]))
                     if matches!(number.ty, Type::Int(IntType { bits: 32 | 64, .. })) =>
                 {
                     parts.push((self.only_reads(number).then(|| number.clone())?, false))
                 }
-                Some(("CppString::new($s0)", [text])) => {
+                Some((texts::STRING_OF_TEXT, [text])) => {
                     parts.push((self.only_reads(text).then(|| text.clone())?, true))
                 }
                 Some((_, operands)) => {
@@ -68,6 +68,6 @@ impl Body<'_> {
 
     fn only_reads(&self, expr: &Expr) -> bool {
         let program = self.module.program;
-        !may_act_but(expr, |callee| program[callee].body.is_none() && is_pure_mapping(&program[callee]))
+        !may_act_but(expr, |callee| is_pure_library_function(program, &program[callee]))
     }
 }

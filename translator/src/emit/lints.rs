@@ -153,9 +153,8 @@ impl Visit for Lints<'_> {
             ExprKind::Call(_, operands)
                 if let [Expr { kind: ExprKind::Call(_, inner), .. }, second] = &operands[..] =>
             {
-                let is_limit = |call| {
-                    mapped_call(self.1?, call).filter(|it| matches!(it.0, "$0.min($1)" | "$0.max($1)"))
-                };
+                let is_limit =
+                    |call| mapped_call(self.1?, call).filter(|it| matches!(it.0, texts::MIN | texts::MAX));
                 let is_clamp = is_limit(expr).zip(is_limit(&operands[0])).is_some_and(|(a, b)| a.0 != b.0);
                 self.add("clippy::manual_clamp", is_clamp && is_constant(second) && is_constant(&inner[1]));
             }

@@ -102,7 +102,9 @@ impl Body<'_> {
                     Some(pointer) if *kind == LocalKind::Reference => {
                         self.converted(&referent(value), &pointer.pointee, context)
                     }
-                    None if function.declaration.mapping.as_deref() == Some("$this[$0]") => self.count(value),
+                    None if function.declaration.mapping.as_deref() == Some(texts::SUBSCRIPT) => {
+                        self.count(value)
+                    }
                     Some(PointerType { pointee: Type::Void, .. }) => {
                         self.receiver(without_pointer_casts(value))
                     }

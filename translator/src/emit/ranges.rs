@@ -13,7 +13,7 @@ use crate::ir::constant;
 use crate::ir::query::{Exits, as_local, assigned_place, root};
 use crate::ir::walk::{EachExpr, Visit, any_expr, any_stmt, count_exprs, list_mentions};
 use crate::ir::*;
-use crate::passes::effects::{is_pure_mapping, may_act};
+use crate::passes::effects::{has_ported_destructor, is_pure_library_function, may_act};
 use crate::passes::placement::Holding;
 use crate::passes::shape::bounds;
 
@@ -226,9 +226,7 @@ impl Body<'_> {
             found.resizes |= reach.resizes(program, expr);
             found.writes_memory |= match (&expr.kind, assigned_place(expr)) {
                 (_, Some(place)) => !self.is_private(place),
-                (ExprKind::Call(callee, _), _) => {
-                    program[*callee].body.is_some() || !is_pure_mapping(&program[*callee])
-                }
+                (ExprKind::Call(callee, _), _) => !is_pure_library_function(program, &program[*callee]),
                 _ => matches!(expr.kind, ExprKind::CallPointer(..) | ExprKind::Launch(_)),
             };
             if let Some(ExprKind::Global(global)) = assigned_place(expr).map(|place| &root(place).kind) {
@@ -236,6 +234,10 @@ impl Body<'_> {
             }
         })
         .list(&body.statements);
+        found.resizes |= any_stmt(
+            &body.statements,
+            |stmt| matches!(stmt.kind, StmtKind::Let(local, _) if has_ported_destructor(program, &self.function()[local].ty)),
+        );
         found.writes_memory |= found.resizes;
         found
     }
@@ -271,10 +273,12 @@ impl Body<'_> {
             Call(callee, arguments) => {
                 let function = &program[*callee];
                 match (function.declaration.mapping.as_deref(), &arguments[..]) {
-                    (Some("$this.len()" | texts::LENGTH), [object]) => {
+                    (Some(texts::SIZE | texts::LENGTH), [object]) => {
                         !body.resizes && self.is_same_object(object, body)
                     }
-                    (Some(template), _) if is_pure_mapping(function) && !mapping::takes_this(template) => {
+                    (Some(template), _)
+                        if is_pure_library_function(program, function) && !mapping::takes_this(template) =>
+                    {
                         let reads_memory = |argument: &Expr| {
                             argument.ty.as_pointer().is_some() && !matches!(argument.kind, AddressOf(_))
                         };

@@ -23,13 +23,17 @@ pub enum Mark {
     Joins,
     /// It compares its two operands, which may be any text.
     Compares,
+    /// It writes its operand to a stream under that stream's settings, and a string may be any text.
+    Puts,
+    /// On a class: its Rust type has `elements` and `elements_mut`, which go from `begin` to `end`.
+    Elements,
     /// On a class template: a container that has it as an argument calls the static members of its argument.
     Calls,
     /// It is the user's own, from `[api]`, and may do anything.
     Foreign,
 }
 
-const SPELLINGS: [(&str, Mark); 10] = [
+const SPELLINGS: [(&str, Mark); 12] = [
     ("@ends ", Mark::Ends),
     ("@stops ", Mark::Stops),
     ("@collective ", Mark::Collective),
@@ -39,6 +43,8 @@ const SPELLINGS: [(&str, Mark); 10] = [
     ("@takes ", Mark::Takes),
     ("@joins ", Mark::Joins),
     ("@compares ", Mark::Compares),
+    ("@puts ", Mark::Puts),
+    ("@elements ", Mark::Elements),
     ("@calls ", Mark::Calls),
 ];
 
@@ -98,6 +104,17 @@ impl Deref for Mapping {
     }
 }
 
+/// Every string literal in the headers, read as a mapping.
+#[cfg(test)]
+pub(super) fn in_headers() -> Vec<Mapping> {
+    let literal = regex_lite::Regex::new(r#""((?:[^"\\\n]|\\.)*)""#).unwrap();
+    let entries = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/headers")).into_iter();
+    let files = entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file());
+    let mappings =
+        |text: String| Vec::from_iter(literal.captures_iter(&text).map(|it| Mapping::parse(&it[1])));
+    files.flat_map(|file| mappings(std::fs::read_to_string(file.path()).unwrap())).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -116,13 +133,6 @@ mod tests {
     fn the_headers_use_only_marks_that_exist_and_the_manual_lists_each() {
         let manual = include_str!("../../../docs/internals/mappings.md");
         assert!(SPELLINGS.iter().all(|(spelling, _)| manual.contains(&format!("| `{}` |", spelling.trim()))));
-        let headers = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/headers"));
-        for header in headers.into_iter().map(Result::unwrap).filter(|it| it.file_type().is_file()) {
-            let text = std::fs::read_to_string(header.path()).unwrap();
-            for (at, _) in text.match_indices("\"@") {
-                let line = text[at + 1..].lines().next().unwrap();
-                assert!(!Mapping::parse(line).starts_with('@'), "{line}");
-            }
-        }
+        assert_eq!(in_headers().iter().find(|mapping| mapping.starts_with('@')), None);
     }
 }

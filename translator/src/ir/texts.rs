@@ -73,13 +73,47 @@ pub const BUFFER: &str = "Buffer<$C0>";
 pub const PINNED: &str = "Pinned<$C0>";
 /// Managed memory with one owner.
 pub const MANAGED: &str = "Managed<$C0>";
-/// What the headers map `std::vector` to.
-pub const VECTOR: &str = "Vector<$C0>";
-/// What the headers map `std::string` to.
-pub const CPP_STRING: &str = "CppString";
-/// What they map the constructor of `dim3` to.
-pub const DIM3: &str = "Dim3::new($0, $1, $2)";
-/// What they map `<<` on a stream to.
-pub const PUT: &str = "$pthis.put($0)";
-/// The same for C's text.
-pub const PUT_TEXT: &str = "$pthis.put($s0)";
+
+/// Declares texts that the headers write. A test finds each there, so that no edit of a header turns a rewrite off.
+macro_rules! from_headers {
+    ($($(#[$doc:meta])* $name:ident = $text:literal;)*) => {
+        $($(#[$doc])* pub const $name: &str = $text;)*
+
+        #[test]
+        fn the_headers_write_these_texts() {
+            let mappings = super::marks::in_headers();
+            $(assert!(mappings.iter().any(|mapping| mapping == $text), "no header has `{}`", $text);)*
+        }
+    };
+}
+
+from_headers! {
+    /// `std::vector`.
+    VECTOR = "Vector<$C0>";
+    /// `std::string`.
+    CPP_STRING = "CppString";
+    /// A string from C's text.
+    STRING_OF_TEXT = "CppString::new($s0)";
+    /// A copy of a string.
+    STRING_COPY = "CppString::new($0)";
+    /// A string's `c_str`.
+    C_STR = "$this.c_str()";
+    /// `std::to_string`.
+    TO_STRING = "to_string($0)";
+    /// A container's `size`.
+    SIZE = "$this.len()";
+    /// A container's `end`.
+    END = "$this.end()";
+    /// An element of a vector or a string.
+    SUBSCRIPT = "$this[$0]";
+    /// The lesser of two numbers.
+    MIN = "$0.min($1)";
+    /// The greater of two numbers.
+    MAX = "$0.max($1)";
+    /// The constructor of `dim3`.
+    DIM3 = "Dim3::new($0, $1, $2)";
+    /// `std::cout`.
+    COUT = "*cout()";
+    /// `std::cerr`.
+    CERR = "*cerr()";
+}

@@ -1,5 +1,6 @@
 //! Which expressions can change anything.
 
+use super::unwritten_calls;
 use crate::ir::query::{as_local, assigned_place, root};
 use crate::ir::walk::{EachExpr, Visit, any_expr};
 use crate::ir::*;
@@ -29,7 +30,7 @@ impl Effects {
     pub fn of(program: &Program) -> Effects {
         let is_own_variable = |place: &Expr| as_local(root(place)).is_some();
         let is_seen_outside = |expr: &Expr| acts(expr) && !assigned_place(expr).is_some_and(is_own_variable);
-        Effects(spread_to_callers(program, |mapped| !is_pure_mapping(mapped), is_seen_outside))
+        Effects(spread_effects(program, is_seen_outside))
     }
 
     /// Notes a function that was added to the program since.
@@ -51,6 +52,12 @@ impl Effects {
     }
 }
 
+/// For each function, whether it, or anything that it calls, is a library function with an effect or holds
+/// such an expression.
+pub fn spread_effects(program: &Program, is_case: impl Fn(&Expr) -> bool) -> Vec<bool> {
+    spread_to_callers(program, |function| !is_pure_mapping(function), is_case)
+}
+
 /// For each function, whether it, or anything that it calls, is such a library function or holds such
 /// an expression.
 pub fn spread_to_callers(
@@ -60,17 +67,10 @@ pub fn spread_to_callers(
 ) -> Vec<bool> {
     let mut holds = vec![false; program.functions.len()];
     let mut callers = vec![Vec::new(); program.functions.len()];
-    let mut statics = vec![Vec::new(); program.records.len()];
     for (index, function) in program.functions.iter().enumerate() {
-        if let Role::Static(class) = function.role {
-            statics[class.0].push(index);
-        }
-    }
-    for (index, function) in program.functions.iter().enumerate() {
+        unwritten_callees(program, function).iter().for_each(|callee| callers[callee.0].push(index));
         let Some(body) = &function.body else {
             holds[index] = is_library_case(function);
-            let called = called_class(program, function).into_iter().flat_map(|class| &statics[class.0]);
-            called.for_each(|&callee| callers[callee].push(index));
             continue;
         };
         EachExpr(|expr| match &expr.kind {
@@ -90,16 +90,19 @@ pub fn spread_to_callers(
     holds
 }
 
-/// The class whose static members a container's method may call; see [`Mark::Calls`].
-fn called_class(program: &Program, method: &Function) -> Option<RecordId> {
-    let classes_in = |class: RecordId| {
-        program[class].declaration.template_arguments.iter().filter_map(|argument| match argument {
-            TemplateArgument::Type(ty) => ty.record(),
-            _ => None,
-        })
-    };
-    let (Role::Method(container), 2..) = (method.role, method.parameters.len()) else { return None };
-    classes_in(classes_in(container).find(|&class| program[class].declaration.is(Mark::Calls))?).next()
+/// The functions that a function may call though no expression in it does.
+pub fn unwritten_callees(program: &Program, function: &Function) -> Vec<FunctionId> {
+    unwritten_calls::of(program, function, is_pure_mapping(function))
+}
+
+/// Whether a function is the library's, only computes its result, and runs none of the program's code.
+pub fn is_pure_library_function(program: &Program, function: &Function) -> bool {
+    function.body.is_none() && is_pure_mapping(function) && unwritten_callees(program, function).is_empty()
+}
+
+/// Whether the end of an object of this type runs any of the program's code.
+pub fn has_ported_destructor(program: &Program, ty: &Type) -> bool {
+    !unwritten_calls::destructors(program, ty).is_empty()
 }
 
 /// Whether evaluating an expression may change anything or jump, where nothing is known of functions.
@@ -122,8 +125,9 @@ fn acts(expr: &Expr) -> bool {
     matches!(expr.kind, Assign(..) | Update(_) | CallPointer(..) | Launch(_) | Throw(_))
 }
 
-/// Whether a library function only computes its result, judged from its declaration.
-pub fn is_pure_mapping(function: &Function) -> bool {
+/// Whether a library function only computes its result, judged from its declaration. Whoever asks must
+/// follow its [`unwritten_callees`] too.
+pub(super) fn is_pure_mapping(function: &Function) -> bool {
     let declaration @ Declaration { name, scope, mapping, .. } = &function.declaration;
     if [Mark::Foreign, Mark::Collective, Mark::Stateful].into_iter().any(|mark| declaration.is(mark)) {
         return false;

@@ -38,6 +38,7 @@ mod statics;
 mod tidy;
 mod unions;
 mod unused;
+mod unwritten_calls;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::Program;

@@ -97,8 +97,8 @@ fn is_exposed(program: &Program, callee: &Function, arguments: &[Expr], position
         return callee.role != Role::Free || name.starts_with("operator") || !template_arguments.is_empty();
     };
     let is_output = mapping::has(template, &["format", "rest"])
-        || [texts::PUT, texts::PUT_TEXT, texts::FIXED, texts::SCIENTIFIC, texts::GENERAL]
-            .contains(&&**template)
+        || template.is(Mark::Puts)
+        || [texts::FIXED, texts::SCIENTIFIC, texts::GENERAL].contains(&&**template)
         || EXTENTS.contains(&&**template);
     !is_output && !fixes_type(program, callee, arguments, position)
 }

@@ -15,7 +15,7 @@ pub use overlap::is_field_path;
 pub use sequences::{Elements, element_type};
 
 use super::devices::Devices;
-use super::effects::is_pure_mapping;
+use super::effects::{is_pure_mapping, unwritten_callees};
 use super::heap;
 use crate::ir::query::{
     as_local, assigned_place, borrowed_place, copy_entry, diverges, needs_destroy, root, size_of,
@@ -92,7 +92,9 @@ impl Placement {
         let mut has_fixed_signature = super::signatures::are_fixed_outside_bodies(program);
         program.main.into_iter().for_each(|main| has_fixed_signature[main.0] = true);
         let mut callers = vec![Vec::new(); program.functions.len()];
+        let unwritten: Vec<_> = program.functions.iter().map(|it| unwritten_callees(program, it)).collect();
         for (index, function) in program.functions.iter().enumerate() {
+            unwritten[index].iter().for_each(|callee| callers[callee.0].push(index));
             let mut visit = EachExpr(|expr| match expr.kind {
                 ExprKind::Call(callee, _) if callers[callee.0].last() != Some(&index) => {
                     callers[callee.0].push(index)
@@ -147,6 +149,7 @@ impl Placement {
             placement.is_written[index].fill(false);
             let mut scan =
                 Scan { program, placement, id, on_device: devices.runs(id), changed: BTreeSet::new() };
+            unwritten[index].iter().for_each(|&callee| scan.call(callee, &[]));
             program[id].body.iter().for_each(|body| scan.list(&body.statements));
             scan.changed
         };

@@ -153,7 +153,7 @@ impl Scan<'_> {
         place
     }
 
-    fn call(&mut self, callee: FunctionId, arguments: &[Expr]) {
+    pub(super) fn call(&mut self, callee: FunctionId, arguments: &[Expr]) {
         if self.placement.writes_memory[callee.0] {
             self.note_memory_write();
         }

@@ -3,7 +3,7 @@
 use crate::ir::query::{assigned_place, needs_destroy, root};
 use crate::ir::walk::{EachExpr, Visit};
 use crate::ir::*;
-use crate::passes::effects::{is_pure_mapping, spread_to_callers};
+use crate::passes::effects::{has_ported_destructor, is_pure_library_function, spread_to_callers};
 
 /// Facts about a whole program.
 #[derive(Debug)]
@@ -30,7 +30,9 @@ impl Reach {
                     .is_some_and(|pointer| !pointer.is_const && is_container(program, &pointer.pointee))
             };
             let only_points = matches!(function.role, Role::Method(_)) && function.declaration.name == "at";
-            !only_points && !is_pure_mapping(function) && function.locals.iter().any(holds_objects)
+            !only_points
+                && !is_pure_library_function(program, function)
+                && function.locals.iter().any(holds_objects)
                 || takes_function(function)
         };
         let mut is_changed_by_calls: Vec<bool> = (program.globals.iter())
@@ -95,10 +97,9 @@ fn is_unknown(expr: &Expr) -> bool {
 
 /// A destructor of the program's own, which runs without a call, may do anything.
 fn moves_object(program: &Program, expr: &Expr) -> bool {
-    let has_own_destructor = |ty: &Type| matches!(ty, Type::Record(record) if program[*record].destructor.is_some_and(|id| program[id].declaration.mapping.is_none()));
     match expr.kind {
         ExprKind::Assign(..) => needs_destroy(program, &expr.ty),
-        ExprKind::Call(..) | ExprKind::Aggregate(_) => has_own_destructor(&expr.ty),
+        ExprKind::Call(..) | ExprKind::Aggregate(_) => has_ported_destructor(program, &expr.ty),
         _ => false,
     }
 }

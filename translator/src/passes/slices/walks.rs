@@ -135,9 +135,6 @@ fn is_member(program: &Program, expr: &Expr, name: &str) -> bool {
 
 /// Whether what a pointer points to has the methods `elements` and `elements_mut` in Rust.
 fn has_elements(program: &Program, pointer: &Expr) -> bool {
-    const CLASSES: &str = "vector string list map multimap set multiset unordered_map unordered_set";
     let class = pointer.ty.as_pointer().and_then(|pointer| pointer.pointee.record());
-    class
-        .map(|class| &program[class].declaration)
-        .is_some_and(|class| class.mapping.is_some() && CLASSES.split(' ').any(|name| name == class.name))
+    class.is_some_and(|class| program[class].declaration.is(Mark::Elements))
 }

@@ -54,7 +54,7 @@ impl Calls<'_> {
             .kind
         {
             ExprKind::Temporary(value)
-                if let Some(("CppString::new($s0)", [text])) = mapped_call(self.program, value) =>
+                if let Some((texts::STRING_OF_TEXT, [text])) = mapped_call(self.program, value) =>
             {
                 text.clone()
             }
@@ -185,7 +185,7 @@ impl Calls<'_> {
             && self.program[self.id][*local].kind == LocalKind::Result
             && self.program[self.id][*local].name == "argument"
             && (!may_act(value)
-                || matches!(mapped_call(self.program, value), Some(("$this.end()", [it])) if !may_act(it)))
+                || matches!(mapped_call(self.program, value), Some((texts::END, [it])) if !may_act(it)))
         {
             (*argument, taken) = (value.clone(), taken + 1);
         }

@@ -2,11 +2,12 @@
 //!
 //! Only the loop's own prints go through its buffer, so nothing else in it may write, read, wait or exit.
 
+use super::style::manipulator_name;
 use crate::ir::forms::{library_call, mapped_call};
 use crate::ir::query::needs_destroy;
 use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::effects::{is_pure_mapping, spread_to_callers};
+use crate::passes::effects::spread_effects;
 use crate::passes::shape::bounds;
 
 /// A loop that is known to turn less often gains nothing.
@@ -15,10 +16,9 @@ const MANY_TURNS: i128 = 1000;
 /// For each function, whether its loops may want their lines written at once. Ask while `endl` is still there.
 pub fn flushing_functions(program: &Program) -> Vec<bool> {
     let sets_buffering = |it: &Function| matches!(&*it.declaration.name, "setvbuf" | "setbuf" | "setlinebuf");
-    let is = |global: &Global, mapping: &str| global.declaration.mapping.as_deref() == Some(mapping);
     let is_unbuffered = program.functions.iter().any(sets_buffering)
-        || program.globals.iter().any(|global| is(global, "ios::UNITBUF"));
-    let is_endl = |expr: &Expr| matches!(expr.kind, ExprKind::Global(id) if is(&program[id], "ios::ENDL"));
+        || program.globals.iter().any(|global| manipulator_name(global) == Some("unitbuf"));
+    let is_endl = |expr: &Expr| matches!(expr.kind, ExprKind::Global(id) if manipulator_name(&program[id]) == Some("endl"));
     let is_flush = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Expr(expr) if any_expr(expr, is_endl));
     let flushes =
         |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Loop(it) if any_stmt(&it.body.statements, is_flush));
@@ -28,12 +28,7 @@ pub fn flushing_functions(program: &Program) -> Vec<bool> {
 
 /// Marks loops, once the prints are Rust's.
 pub fn run(program: &mut Program, flushing: &[bool]) {
-    let mut is_loud = spread_to_callers(program, |function| !is_pure_mapping(function), is_noticed);
-    // A destructor runs without a call, so any function might run this one.
-    let is_loud_destructor = |id: &FunctionId| is_loud[id.0] && program[*id].body.is_some();
-    if program.records.iter().flat_map(|record| &record.destructor).any(is_loud_destructor) {
-        is_loud.iter_mut().zip(&program.functions).for_each(|(is_loud, it)| *is_loud |= it.body.is_some());
-    }
+    let is_loud = spread_effects(program, is_noticed);
     each_body(program, |program, id, body| {
         if flushing[id.0] || program[id].space != Space::Host {
             return;

@@ -6,13 +6,13 @@ use crate::ir::forms::Forms;
 use crate::ir::query::{root, splice, without_pointer_casts};
 use crate::ir::walk::*;
 use crate::ir::*;
-use crate::passes::effects::Effects;
+use crate::passes::effects::{Effects, has_ported_destructor};
 use crate::passes::shape::strings::{is_str, literal};
 
 type Changes = Vec<(Setting, Option<u32>)>;
 
 pub fn run(program: &mut Program, forms: &mut Forms) {
-    for (mapping, target) in [("*cout()", Target::Stdout), ("*cerr()", Target::Stderr)] {
+    for (mapping, target) in [(texts::COUT, Target::Stdout), (texts::CERR, Target::Stderr)] {
         let is_stream = |global: &Global| global.declaration.mapping.as_deref() == Some(mapping);
         if program.globals.iter().any(is_stream) {
             convert(program, forms, Stream { mapping, target });
@@ -216,6 +216,11 @@ impl Rewrite<'_> {
             }
         }
         messages.push(message);
+        // A temporary lasts until all is written, but in Rust only as long as the print that makes it.
+        let is_noticed =
+            |it: &Expr| matches!(it.kind, ExprKind::Temporary(_)) && has_ported_destructor(program, &it.ty);
+        is_exact &= messages.iter().filter(|message| !message.format.is_empty()).count() < 2
+            || !chain.arguments.iter().any(|argument| any_expr(argument, is_noticed));
         is_exact.then_some(messages)
     }
 }

@@ -1,8 +1,11 @@
 //! The settings of a C++ stream, and the calls that change them.
 
 use crate::ir::constant;
-use crate::ir::forms::mapped_call;
+use crate::ir::forms::library_call;
 use crate::ir::*;
+
+/// The class of `std::hex`, `std::setw(3)` and their kin in the headers.
+const MANIPULATOR: &str = "__manipulator";
 
 /// A setting that lasts until it is changed.
 #[derive(Clone, Copy)]
@@ -67,12 +70,13 @@ impl<'a> Chain<'a> {
     pub fn of(program: &'a Program, mut expr: &'a Expr) -> Option<Chain<'a>> {
         let (mut steps, mut all) = (Vec::new(), Vec::new());
         while let ExprKind::Call(callee, arguments) = &expr.kind
-            && let (Role::Method(record), Some(template)) =
-                (program[*callee].role, &program[*callee].declaration.mapping)
-            && (program[record].declaration.name == "ios" || template == "$p0.put($self)")
+            && let Function { role: Role::Method(class), declaration, .. } = &program[*callee]
+            && declaration.mapping.is_some()
+            && let class @ ("ios" | MANIPULATOR) = &*program[*class].declaration.name
             && let Some((stream, rest)) = arguments.split_first()
         {
-            steps.push(step(program, template, rest));
+            // A stream that a manipulator is called with comes second.
+            steps.push(if class == MANIPULATOR { Step::Unknown } else { step(program, declaration, rest) });
             all.extend(rest);
             expr = stream;
         }
@@ -98,48 +102,50 @@ fn number(program: &Program, value: &Expr) -> Option<u32> {
     constant::integer(program, value)?.try_into().ok().filter(|&number| number <= super::LARGEST_FIELD)
 }
 
-fn step<'a>(program: &Program, template: &str, arguments: &'a [Expr]) -> Step<'a> {
-    match (template, arguments) {
-        ("$pthis.put($0)" | "$pthis.put($s0)", [value]) => match value.ty {
-            Type::Record(record) if program[record].declaration.name == "__manipulator" => {
-                manipulator(program, value)
-            }
-            _ => Step::Value(value),
-        },
-        ("$this.set_precision($0)", [value]) => Step::Set(Setting::Precision, number(program, value)),
-        ("$this.set_fill($0)", [value]) => Step::Set(Setting::Fill, number(program, value)),
-        ("$this.set_width($0)", [value]) => Step::Width(number(program, value)),
-        // Each `set` call changes flags or state, and a stream that is applied to a manipulator comes second.
-        _ if template.contains("set") || template.starts_with("$p0") => Step::Unknown,
+fn step<'a>(program: &Program, method: &Declaration, arguments: &'a [Expr]) -> Step<'a> {
+    let is_manipulator =
+        |ty: &Type| ty.record().is_some_and(|it| program[it].declaration.name == MANIPULATOR);
+    match (&*method.name, arguments) {
+        (_, [value]) if is_manipulator(&value.ty) => manipulator(program, value),
+        (_, [value]) if method.is(Mark::Puts) => Step::Value(value),
+        ("precision", [value]) => Step::Set(Setting::Precision, number(program, value)),
+        ("fill", [value]) => Step::Set(Setting::Fill, number(program, value)),
+        ("width", [value]) => Step::Width(number(program, value)),
+        ("clear", [state]) if number(program, state) == Some(0) => Step::Other,
+        ("flags" | "setf" | "unsetf" | "clear" | "setstate" | "exceptions" | "rdbuf", [_, ..]) => {
+            Step::Unknown
+        }
         _ => Step::Other,
     }
 }
 
+/// The standard's name of a variable of the headers. `endl` is a function, for which they have `__endl`.
+pub fn manipulator_name(global: &Global) -> Option<&str> {
+    let Declaration { name, mapping, .. } = &global.declaration;
+    mapping.as_ref().map(|_| name.trim_start_matches('_'))
+}
+
 fn manipulator<'a>(program: &Program, value: &Expr) -> Step<'a> {
     let set = |setting, value: u8| Step::Set(setting, Some(value.into()));
-    match (&value.kind, mapped_call(program, value)) {
-        (_, Some(("ios::setw($0)", [value]))) => Step::Width(number(program, value)),
-        (_, Some(("ios::setprecision($0)", [value]))) => {
-            Step::Set(Setting::Precision, number(program, value))
-        }
-        (_, Some(("ios::setfill($0)", [value]))) => Step::Set(Setting::Fill, number(program, value)),
-        (ExprKind::Global(global), _) => {
-            match program[*global].declaration.mapping.as_deref().unwrap_or_default() {
-                "ios::ENDL" => Step::EndLine,
-                "ios::FLUSH" | "ios::WS" | "ios::SKIPWS" | "ios::NOSKIPWS" | "ios::UNITBUF" => Step::Other,
-                "ios::FIXED" => set(Setting::Notation, b'f'),
-                "ios::SCIENTIFIC" => set(Setting::Notation, b'e'),
-                "ios::DEFAULTFLOAT" => set(Setting::Notation, b'g'),
-                "ios::DEC" => set(Setting::Radix, 10),
-                "ios::HEX" => set(Setting::Radix, 16),
-                "ios::OCT" => set(Setting::Radix, 8),
-                "ios::LEFT" => set(Setting::Alignment, 1),
-                "ios::RIGHT" => set(Setting::Alignment, 0),
-                "ios::BOOLALPHA" => set(Setting::Booleans, 1),
-                "ios::NOBOOLALPHA" => set(Setting::Booleans, 0),
-                _ => Step::Unknown,
-            }
-        }
+    match (&value.kind, library_call(program, value)) {
+        (_, Some(("setw", [value]))) => Step::Width(number(program, value)),
+        (_, Some(("setprecision", [value]))) => Step::Set(Setting::Precision, number(program, value)),
+        (_, Some(("setfill", [value]))) => Step::Set(Setting::Fill, number(program, value)),
+        (ExprKind::Global(global), _) => match manipulator_name(&program[*global]).unwrap_or_default() {
+            "endl" => Step::EndLine,
+            "flush" | "ws" | "skipws" | "noskipws" | "unitbuf" => Step::Other,
+            "fixed" => set(Setting::Notation, b'f'),
+            "scientific" => set(Setting::Notation, b'e'),
+            "defaultfloat" => set(Setting::Notation, b'g'),
+            "dec" => set(Setting::Radix, 10),
+            "hex" => set(Setting::Radix, 16),
+            "oct" => set(Setting::Radix, 8),
+            "left" => set(Setting::Alignment, 1),
+            "right" => set(Setting::Alignment, 0),
+            "boolalpha" => set(Setting::Booleans, 1),
+            "noboolalpha" => set(Setting::Booleans, 0),
+            _ => Step::Unknown,
+        },
         _ => Step::Unknown,
     }
 }

@@ -86,10 +86,10 @@ fn source<'a>(program: &'a Program, expr: &'a Expr) -> &'a Expr {
         {
             source(program, inner)
         }
-        (_, Some(("CppString::new($0)" | "$this.c_str()", [inner]))) if is_object(program, &inner.ty) => {
+        (_, Some((texts::STRING_COPY | texts::C_STR, [inner]))) if is_object(program, &inner.ty) => {
             source(program, inner)
         }
-        (_, Some(("CppString::new($s0)", [inner]))) if literal(inner).is_some() => peeled(inner),
+        (_, Some((texts::STRING_OF_TEXT, [inner]))) if literal(inner).is_some() => peeled(inner),
         _ => expr,
     }
 }
@@ -98,7 +98,7 @@ fn source<'a>(program: &'a Program, expr: &'a Expr) -> &'a Expr {
 fn with_text(program: &Program, function: &Function, position: usize) -> Option<Mapping> {
     let template = function.declaration.mapping.as_ref()?;
     let number = position.checked_sub(usize::from(matches!(function.role, Role::Method(_))))?;
-    let takes_any = &**template == texts::PUT || template.is(Mark::Joins) || template.is(Mark::Compares);
+    let takes_any = [Mark::Puts, Mark::Joins, Mark::Compares].into_iter().any(|mark| template.is(mark));
     (takes_any && is_object(program, &function[*function.parameters.get(position)?].ty))
         .then(|| template.with_text(template.replace(&format!("${number}"), &format!("$s{number}"))))
 }
