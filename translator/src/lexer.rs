@@ -23,6 +23,11 @@ pub struct Token {
 
 const PAIRS: [&[u8]; 11] = [b"::", b"->", b"<<", b">>", b"<=", b">=", b"==", b"!=", b"&&", b"||", b"##"];
 
+/// The identifiers and numbers in a text, those in comments and literals too.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
 pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || byte >= 0x80
 }

@@ -43,8 +43,4 @@ pub use stream::*;
 pub use symbol::*;
 pub use texture::*;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::support::lock;

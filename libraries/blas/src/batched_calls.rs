@@ -2,12 +2,12 @@
 
 use cuport::memory::Out;
 use cuport::prelude::*;
-use cuport_native::{DataType, Outcome, Value, answer};
+use cuport_native::{DataType, Outcome, Value, answer, size};
 
 use crate::factors::{address_of, checked_pivots, lu, pivots_at, solve_lu};
 use crate::gemm::listed;
 use crate::handle::{Blas, Gpu, Handle, blas};
-use crate::shapes::{Shape, size, typed};
+use crate::shapes::{Shape, typed};
 
 typed!(factor(n: i32, a: impl AnyPtr, lda: i32, pivots: impl AnyPtr, info: impl AnyPtr, count: i32):
     cublas_sgetrf_batched "SgetrfBatched" F32, cublas_dgetrf_batched "DgetrfBatched" F64,

@@ -1,12 +1,7 @@
 //! Strided vectors and column-major matrices, checked to lie within their allocations.
 
 use cuport::prelude::*;
-use cuport_native::{Call, DataType, Failure, Operand, Outcome, Value, require};
-
-/// A size, which must not be negative.
-pub fn size(value: i32) -> Outcome<usize> {
-    usize::try_from(value).map_err(|_| Failure::Invalid("a size is negative".into()))
-}
+use cuport_native::{Call, DataType, Operand, Outcome, Value, require, size};
 
 /// With a negative step, the first element is the one farthest from the pointer.
 #[derive(Clone, Copy)]

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use cuport::memory::Out;
 use cuport::prelude::*;
 use cuport_clib::cuda::{CudaStream, stream_of};
-use cuport_native::{Call, DataType, Failure, Handles, Library, Native, Outcome, Statuses};
+use cuport_native::{Call, DataType, Failure, Handles, Library, Native, Outcome, Statuses, size};
 use cuport_native::{answer, opaque, require};
 
 use crate::factors::{address_of, checked_pivots, cholesky, lu, pivots_at, solve_cholesky, solve_lu};
 use crate::handle::letter;
-use crate::shapes::{Shape, size};
+use crate::shapes::Shape;
 
 static CUSOLVER: Library = Library::new(&["libcusolver.so.12", "libcusolver.so.11"], "nvidia-cusolver");
 static HANDLES: Handles<Solver> = Handles::empty();

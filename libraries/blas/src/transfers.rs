@@ -3,10 +3,9 @@
 use cuport::prelude::*;
 use cuport::raw::{self, Extent, Pitched};
 use cuport_clib::cuda::{CudaStream, stream_of};
-use cuport_native::require;
+use cuport_native::{require, size};
 
 use crate::handle::STATUS;
-use crate::shapes::size;
 
 /// `cublasSetMatrix` and `cublasGetMatrix`, and with a stream their `Async` forms.
 #[allow(clippy::too_many_arguments)]

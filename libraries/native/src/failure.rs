@@ -63,6 +63,11 @@ pub fn require(condition: bool, cause: &str) -> Outcome {
     if condition { Ok(()) } else { Err(Failure::Invalid(cause.into())) }
 }
 
+/// A size, which must not be negative.
+pub fn size(value: impl Into<i64>) -> Outcome<usize> {
+    usize::try_from(value.into()).map_err(|_| Failure::Invalid("a size is negative".into()))
+}
+
 /// Stores what `call` gives in `out`, which must not be null.
 pub fn answer<T>(mut out: impl Out<T>, call: impl FnOnce() -> Outcome<T>) -> Outcome {
     require(!out.is_absent(), "the pointer for the result is null")?;

@@ -9,7 +9,7 @@ mod native;
 mod operand;
 
 pub use data_type::{DataType, Value};
-pub use failure::{Failure, Outcome, Statuses, answer, require};
+pub use failure::{Failure, Outcome, Statuses, answer, require, size};
 pub use handles::{Handles, lock};
 pub use library::{Arguments, Library};
 pub use native::Native;

@@ -3,9 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use cuport::prelude::*;
-use cuport_native::{DataType, Failure, Outcome, Value, require};
+use cuport_native::{DataType, Failure, Outcome, Value, require, size};
 
-use crate::descriptors::{DenseMatrix, Format, INDEX_32, SPARSE, Sparse, SparseMatrix, size};
+use crate::descriptors::{DenseMatrix, Format, INDEX_32, SPARSE, Sparse, SparseMatrix};
 use crate::handle::{CUSPARSE, Handle};
 use crate::native::Descriptor;
 use crate::session::{Block, Session, Space, applied, require_sizes, session};
@@ -188,13 +188,7 @@ pub fn cusparse_coo_to_csr(
     base: u32,
 ) -> u32 {
     session(handle, |session| {
-        invert(
-            session,
-            (rows.to_void(), size(count.into())?),
-            (offsets.to_void(), size(m.into())? + 1),
-            base,
-            0,
-        )
+        invert(session, (rows.to_void(), size(count)?), (offsets.to_void(), size(m)? + 1), base, 0)
     })
 }
 
@@ -208,12 +202,6 @@ pub fn cusparse_csr_to_coo(
     base: u32,
 ) -> u32 {
     session(handle, |session| {
-        invert(
-            session,
-            (offsets.to_void(), size(m.into())? + 1),
-            (rows.to_void(), size(count.into())?),
-            base,
-            1,
-        )
+        invert(session, (offsets.to_void(), size(m)? + 1), (rows.to_void(), size(count)?), base, 1)
     })
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cuport::memory::Out;
 use cuport::prelude::*;
-use cuport_native::{DataType, Failure, Handles, Outcome, answer, opaque, require};
+use cuport_native::{DataType, Failure, Handles, Outcome, answer, opaque, require, size};
 
 use crate::handle::STATUS;
 use crate::sparse_product::Computed;
@@ -115,10 +115,6 @@ impl Dense {
             self.place(self.rows - 1, self.columns - 1).saturating_add(1)
         }
     }
-}
-
-pub(crate) fn size(value: i64) -> Outcome<usize> {
-    usize::try_from(value).map_err(|_| Failure::Invalid("a size is negative".into()))
 }
 
 /// `cusparseCreateCsr`, `cusparseCreateCsc` and `cusparseCreateCoo`.

@@ -10,9 +10,7 @@ use super::GpuKernels;
 use crate::driver::{CUfunction, CUmodule, CUstream, Driver, Function, call};
 use crate::error::{Code, Error, Result};
 use crate::launch::Geometry;
-use crate::memory::{self, Block, RawPtr, Space};
-
-const _: () = assert!(abi::OFFSET_BITS == memory::OFFSET_BITS && abi::OFFSET_BIAS == memory::OFFSET_BIAS);
+use crate::memory::{Block, RawPtr, Space};
 
 const DEVICE_MAX_SHARED_BYTES: c_int = 97;
 const LIMIT_STACK_SIZE: c_int = 0;

@@ -7,21 +7,18 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64, AtomicUsize, fence};
 use std::sync::{Mutex, OnceLock, PoisonError, Weak};
 
+use cuport_ir::cuda::abi;
+pub use cuport_ir::cuda::abi::{OFFSET_BIAS, OFFSET_BITS};
+
 use super::{Space, heap};
-
-/// An address is `slot << OFFSET_BITS | (offset + OFFSET_BIAS)`.
-pub const OFFSET_BITS: u32 = 38;
-
-/// Added to the offset in an address, so that a pointer before its allocation keeps its slot.
-pub const OFFSET_BIAS: u64 = 1 << (OFFSET_BITS - 1);
 
 const PAGE: u32 = 1 << 12;
 
 /// The highest page is never used, so that `(T*)-1` and its like name nothing.
-const END: u32 = (1 << (64 - OFFSET_BITS)) - PAGE;
+const END: u32 = abi::FIRST_KERNEL_SLOT;
 
 /// Allocations that kernels can reach take the slots below this, which keeps a GPU's copy short.
-const FIRST_HOST_SLOT: u32 = 1 << 20;
+const FIRST_HOST_SLOT: u32 = abi::DEVICE_SLOTS as u32;
 
 /// A free slot waits behind this many others, so that a stale stored pointer is seen as stale.
 const QUARANTINE: usize = 1024;

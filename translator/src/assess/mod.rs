@@ -4,12 +4,13 @@ mod text;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use crate::codes::Code;
 use crate::diagnostic::{Diagnostic, sorted};
+use crate::files::real;
 use crate::findings::{Definition, Findings};
 use crate::outline::Outlines;
 use crate::parallel::on_big_stack;
@@ -152,7 +153,6 @@ impl Request {
 
 impl Findings {
     fn assessment(self) -> Assessment {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let mut files: BTreeMap<PathBuf, File> = BTreeMap::new();
         for Definition { file, name, kind, lines: (line, last_line) } in self.functions {
             let status = if self.is_incomplete { Status::Unknown } else { Status::Ports };

@@ -1,5 +1,6 @@
 //! Prints a program as Rust source files.
 
+mod aggregates;
 mod arguments;
 mod call;
 mod closures;

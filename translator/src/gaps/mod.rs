@@ -59,7 +59,7 @@ impl<'a> Cuts<'a> {
     }
 
     /// Leaves out an item with all of its name, so that no call can find another overload in its place.
-    pub fn leave_to_kernels(&mut self, id: &ItemId) -> bool {
+    fn leave_to_kernels(&mut self, id: &ItemId) -> bool {
         let (outlines, item) = (self.outlines, self.outlines.item(id));
         let is_namesake = |other: &Item| other.kind != Kind::Directive && other.names == item.names;
         let namesakes: Vec<_> = outlines.items().filter(|(_, other)| is_namesake(other)).collect();

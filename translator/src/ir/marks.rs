@@ -106,7 +106,7 @@ impl Deref for Mapping {
 
 /// Every string literal in the headers, read as a mapping.
 #[cfg(test)]
-pub(super) fn in_headers() -> Vec<Mapping> {
+pub fn mappings_in_headers() -> Vec<Mapping> {
     let literal = regex_lite::Regex::new(r#""((?:[^"\\\n]|\\.)*)""#).unwrap();
     let entries = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/headers")).into_iter();
     let files = entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file());
@@ -133,6 +133,6 @@ mod tests {
     fn the_headers_use_only_marks_that_exist_and_the_manual_lists_each() {
         let manual = include_str!("../../../docs/internals/mappings.md");
         assert!(SPELLINGS.iter().all(|(spelling, _)| manual.contains(&format!("| `{}` |", spelling.trim()))));
-        assert_eq!(in_headers().iter().find(|mapping| mapping.starts_with('@')), None);
+        assert_eq!(mappings_in_headers().iter().find(|mapping| mapping.starts_with('@')), None);
     }
 }

@@ -81,7 +81,7 @@ macro_rules! from_headers {
 
         #[test]
         fn the_headers_write_these_texts() {
-            let mappings = super::marks::in_headers();
+            let mappings = super::mappings_in_headers();
             $(assert!(mappings.iter().any(|mapping| mapping == $text), "no header has `{}`", $text);)*
         }
     };

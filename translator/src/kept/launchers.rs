@@ -116,8 +116,8 @@ fn module_static(unit: &Unit, source: &str, arguments: TokenStream) -> Result<St
     let is_static =
         |word: &&str| word.starts_with(|c: char| c.is_uppercase()) && !word.contains(char::is_lowercase);
     let arguments = arguments.to_string();
-    let words = arguments.split(|c: char| !c.is_alphanumeric() && c != '_');
-    let statics: Vec<_> = words.filter(is_static).map(|word| format_ident!("{word}")).collect();
+    let statics: Vec<_> =
+        crate::lexer::words(&arguments).filter(is_static).map(|word| format_ident!("{word}")).collect();
     if statics.len() != uniforms.len() {
         return Err(Diagnostic::general(format!("internal error: the constants of {source} were lost"))
             .with_code(Code::Fault));

@@ -5,7 +5,7 @@ use crate::ir::*;
 
 /// For each function, whether something other than a call by name depends on its types: a pointer to it, or the
 /// library, which calls the special members.
-pub fn are_fixed(program: &Program) -> Vec<bool> {
+fn are_fixed(program: &Program) -> Vec<bool> {
     let mut is_fixed = vec![false; program.functions.len()];
     let special = program.records.iter().flat_map(|record| {
         [record.default_constructor, record.copy_constructor, record.move_constructor, record.destructor]

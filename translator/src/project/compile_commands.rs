@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::{Flags, found_in};
 use crate::diagnostic::Diagnostic;
+use crate::files::real;
 use crate::limits::read_text;
 
 const USUAL_PLACES: [&str; 2] = ["compile_commands.json", "build/compile_commands.json"];
@@ -125,8 +126,4 @@ impl Entry {
         flags.apply(&words, &self.directory)?;
         Ok(flags)
     }
-}
-
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

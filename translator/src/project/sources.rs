@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::Language;
 use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
-use crate::files::RECORD_NAME;
+use crate::files::{RECORD_NAME, real};
 use crate::limits::read_file;
 
 const MAX_SOURCES: usize = 10_000;
@@ -32,7 +32,7 @@ pub fn find(root: &Path, out: &Path, notes: &mut Vec<Diagnostic>) -> Result<Vec<
             }
         };
         let path = entry.path();
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = real(path);
         if entry.file_type().is_dir() {
             if entry.depth() > MAX_DEPTH {
                 return Err(Diagnostic::about(path, format!("folders nest more than {MAX_DEPTH} deep"))

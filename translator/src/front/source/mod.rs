@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::ast::{Ast, Position};
-use crate::files::Files;
+use crate::files::{Files, real};
 use crate::ir::FileId;
 use crate::lexer::{self, Token, TokenKind};
 
@@ -46,7 +46,7 @@ pub struct Sources {
 
 impl Sources {
     pub fn read(unit_paths: &[&Path], trees: &[Ast], texts: &Files, header_dir: &Path) -> Sources {
-        let header_dir = resolved(header_dir);
+        let header_dir = real(header_dir);
         let mut sources = Sources::default();
         sources.unit_files = unit_paths.iter().map(|path| sources.add(path, texts, &header_dir)).collect();
         for ast in trees {
@@ -58,7 +58,7 @@ impl Sources {
     }
 
     fn add(&mut self, path: &Path, texts: &Files, header_dir: &Path) -> FileId {
-        *self.by_path.entry(resolved(path)).or_insert_with_key(|path| {
+        *self.by_path.entry(real(path)).or_insert_with_key(|path| {
             let is_buffer = path.to_string_lossy().starts_with('<');
             let on_disk = || if is_buffer { Vec::new() } else { crate::project::read_source(path) };
             let mut text = texts.get(path).cloned().unwrap_or_else(on_disk);
@@ -92,10 +92,6 @@ impl Sources {
         let start = position.offset as usize;
         self.file(ast, position).slice(start, start + position.length as usize)
     }
-}
-
-fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 impl File {

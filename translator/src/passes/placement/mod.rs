@@ -6,6 +6,7 @@
 mod arrays;
 mod overlap;
 mod scan;
+mod scan_calls;
 mod sequences;
 mod signs;
 

@@ -56,7 +56,7 @@ impl Trait {
     }
 
     /// The trait that an operator function could implement, going by its name.
-    pub fn of_operator(function: &Function) -> Option<Trait> {
+    fn of_operator(function: &Function) -> Option<Trait> {
         let symbol = function.declaration.name.strip_prefix("operator")?;
         let binary = |symbol: &str| BINARY.iter().find(|known| known.0 == symbol).map(|known| known.2);
         match (symbol, function.parameters.len()) {

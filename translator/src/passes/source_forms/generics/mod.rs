@@ -11,6 +11,7 @@ mod expressions;
 mod functions;
 mod leftovers;
 mod library;
+mod number_functions;
 mod parameters;
 mod records;
 mod spelling;

@@ -7,6 +7,7 @@ use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 use super::{Merger, Parameter, ParameterKind};
 use crate::ir::query::needs_destroy;
 use crate::ir::*;
+use crate::lexer::words;
 
 /// Names that generic code uses for something else.
 const TAKEN_TYPES: &str = "Self Ptr PtrMut Void Local Shared Scoped Device Storable Object Number Integer Float Real \
@@ -17,10 +18,6 @@ pub struct Naming {
     taken: HashSet<String>,
     /// A constant can only be handed to a parameter of its own type, so namesakes have one type.
     lengths: HashSet<String>,
-}
-
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// What stands between the brackets of an array type, outermost first.

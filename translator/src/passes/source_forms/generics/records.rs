@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::parameters::{arguments_for, as_lengths, other_arguments, words};
+use super::parameters::{arguments_for, as_lengths, other_arguments};
 use super::substitution::Binding;
 use super::{Instance, MOST_MODELS, Merger, Parameter, ParameterKind, families, grouped};
 use crate::ir::query::alignment;
 use crate::ir::*;
+use crate::lexer::words;
 
 impl Merger<'_> {
     /// `Drop` could not be implemented for one instance, so `owners` stay apart.

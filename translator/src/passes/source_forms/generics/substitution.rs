@@ -1,8 +1,9 @@
 //! Puts arguments in the place of parameters in a type, and parameters in the place of arguments.
 
-use super::parameters::{dimensions, words};
+use super::parameters::dimensions;
 use super::{FIRST_PARAMETER_LENGTH, Instance, Merger, Parameter, ParameterKind};
 use crate::ir::*;
+use crate::lexer::words;
 
 /// Parameters, each with an argument.
 #[derive(Clone, Default)]

@@ -5,12 +5,12 @@
 
 use std::collections::HashSet;
 
-use super::parameters::words;
 use super::substitution::Binding;
 use super::{Bound, Merger, Parameter, ParameterKind};
 use crate::ir::query::needs_destroy;
 use crate::ir::walk::*;
 use crate::ir::*;
+use crate::lexer::words;
 
 /// A function whose types name parameters. Conversions from and to those are still casts.
 pub struct Generic {

@@ -1,10 +1,10 @@
 //! The general matrix products: single, strided, listed, and with mixed types.
 
 use cuport::prelude::*;
-use cuport_native::{DataType, Failure, Outcome, Value};
+use cuport_native::{DataType, Failure, Outcome, Value, size};
 
 use crate::handle::{Blas, Handle, blas, letter};
-use crate::shapes::{Matrix, Shape, size};
+use crate::shapes::{Matrix, Shape};
 
 mod on_cpu;
 
