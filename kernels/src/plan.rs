@@ -49,6 +49,13 @@ impl Chunks {
         Ok(Chunks { count: len.div_ceil(each).max(1), len: each, threads })
     }
 
+    /// On a GPU each chunk is one tile. Blocks that run together then have neighbouring tiles, and the cache lines
+    /// that they each write a part of are full before they leave the cache.
+    pub fn for_scattering(len: u32) -> Result<Chunks> {
+        let tiles = Chunks { count: len.div_ceil(TILE).max(1), len: TILE, threads: BLOCK };
+        if is_gpu()? { Ok(tiles) } else { Chunks::of(len) }
+    }
+
     pub fn launch(self, kernel: Launch) -> Result<()> {
         kernel.launch(self.count, self.threads)
     }

@@ -24,38 +24,55 @@ fn digit_of<K: RadixKey>(key: K, digit: Digit) -> u32 {
     (key.ordered_bits(digit.shift) ^ digit.flip as u32) & digit.mask as u32
 }
 
+/// A block counts this many chunks, so that it writes their counts of a digit in one piece.
+pub const COUNTED_TOGETHER: u32 = 4;
+
 /// The counts are stored digit by digit, so that their scan gives each chunk its place for each digit.
 #[kernel]
-pub fn count_digits<K: RadixKey>(keys: Ptr<K>, len: u32, chunk: u32, digit: Digit, counts: PtrMut<u32>) {
-    let tally: Shared<[u32; DIGITS]> = shared();
+pub fn count_digits<K: RadixKey>(
+    keys: Ptr<K>,
+    len: u32,
+    chunk: u32,
+    chunks: u32,
+    digit: Digit,
+    counts: PtrMut<u32>,
+) {
+    let tallies: Shared<[[u32; DIGITS]; COUNTED_TOGETHER as usize]> = shared();
     expect_zeroed_shared();
-    let (threads, start) = (block_dim().x, block_idx().x * chunk);
-    let end = len.min(start + chunk);
-    let mut next = start + thread_idx().x;
-    while threads > 1 && next + (ITEMS as u32 - 1) * threads < end {
-        let mut batch: [K; ITEMS] = zeroed();
-        #[unroll]
-        for item in 0..ITEMS {
-            batch[item] = keys[next + item as u32 * threads];
+    let (threads, first) = (block_dim().x, block_idx().x * COUNTED_TOGETHER);
+    #[unroll]
+    for part in 0..COUNTED_TOGETHER {
+        let start = (first + part) * chunk;
+        let end = len.min(start + chunk);
+        let mut next = start + thread_idx().x;
+        if threads > 1 && start + TILE == end {
+            let mut batch: [K; ITEMS] = zeroed();
+            #[unroll]
+            for item in 0..ITEMS {
+                batch[item] = keys[next + item as u32 * BLOCK];
+            }
+            #[unroll]
+            for item in 0..ITEMS {
+                atomic_add(&raw mut tallies[part][digit_of(batch[item], digit)], 1);
+            }
+            next = end;
         }
-        #[unroll]
-        for item in 0..ITEMS {
-            atomic_add(&raw mut tally[digit_of(batch[item], digit)], 1);
+        while next < end {
+            let value = digit_of(keys[next], digit);
+            if threads == 1 {
+                tallies[part][value] += 1;
+            } else {
+                atomic_add(&raw mut tallies[part][value], 1);
+            }
+            next += threads;
         }
-        next += ITEMS as u32 * threads;
-    }
-    while next < end {
-        let value = digit_of(keys[next], digit);
-        if threads == 1 {
-            tally[value] += 1;
-        } else {
-            atomic_add(&raw mut tally[value], 1);
-        }
-        next += threads;
     }
     sync_threads();
-    for value in (thread_idx().x..DIGITS as u32).step_by(threads as usize) {
-        counts[value * grid_dim().x + block_idx().x] = tally[value];
+    for cell in (thread_idx().x..DIGITS as u32 * COUNTED_TOGETHER).step_by(threads as usize) {
+        let (value, part) = (cell / COUNTED_TOGETHER, cell % COUNTED_TOGETHER);
+        if first + part < chunks {
+            counts[value * chunks + first + part] = tallies[part][value];
+        }
     }
 }
 
@@ -138,7 +155,7 @@ fn sum_before(count: u32) -> u32 {
     sum - count
 }
 
-/// Sorts each tile by its digit in shared memory, so that neighbours write neighbouring keys.
+/// Sorts the block's tile by its digit in shared memory, so that neighbours write neighbouring keys.
 /// `padding` fills the last tile, and sorts to its end.
 #[kernel]
 pub fn move_by_tiles<K: RadixKey, V: Device, const PAIRS: bool>(
@@ -147,7 +164,6 @@ pub fn move_by_tiles<K: RadixKey, V: Device, const PAIRS: bool>(
     sorted_keys: PtrMut<K>,
     sorted_values: PtrMut<V>,
     len: u32,
-    chunk: u32,
     digit: Digit,
     offsets: Ptr<u32>,
     padding: K,
@@ -161,114 +177,105 @@ pub fn move_by_tiles<K: RadixKey, V: Device, const PAIRS: bool>(
     let (lane, own_warp) = (rank % WARP_SIZE, rank / WARP_SIZE);
     let first = own_warp * WARP_SIZE * ITEMS as u32 + lane;
     let lanes_below = (1u32 << lane) - 1;
-    let mut next_place = offsets[rank * grid_dim().x + block_idx().x];
+    let first_place = offsets[rank * grid_dim().x + block_idx().x];
 
-    let mut start = block_idx().x * chunk;
-    let end = len.min(start + chunk);
-    while start < end {
-        let count = end - start;
-        let mut own = [padding; ITEMS];
-        if count >= TILE {
-            #[unroll]
-            for item in 0..ITEMS {
+    let start = block_idx().x * TILE;
+    let count = len - start;
+    let mut own = [padding; ITEMS];
+    if count >= TILE {
+        #[unroll]
+        for item in 0..ITEMS {
+            own[item] = keys[start + first + item as u32 * WARP_SIZE];
+        }
+    } else {
+        #[unroll]
+        for item in 0..ITEMS {
+            if first + item as u32 * WARP_SIZE < count {
                 own[item] = keys[start + first + item as u32 * WARP_SIZE];
             }
-        } else {
+        }
+    }
+
+    // How many keys of this warp have the same digit and come earlier.
+    let mut earlier = [0u32; ITEMS];
+    #[unroll]
+    for item in 0..ITEMS {
+        let value = digit_of(own[item], digit);
+        let peers = lanes_with(value);
+        let seen = counters[own_warp][value] as u32;
+        sync_warp(FULL_MASK);
+        counters[own_warp][value] = (seen + peers.count_ones()) as u16;
+        sync_warp(FULL_MASK);
+        earlier[item] = seen + (peers & lanes_below).count_ones();
+    }
+    sync_threads();
+
+    // Each thread turns the counts of one digit into places in the tile.
+    let mut counts = [0u32; WARPS];
+    let mut total = 0u32;
+    #[unroll]
+    for warp in 0..WARPS {
+        counts[warp] = total;
+        total += counters[warp][rank] as u32;
+    }
+    let before = sum_before(total);
+    #[unroll]
+    for warp in 0..WARPS {
+        counters[warp][rank] = (before + counts[warp]) as u16;
+    }
+    moves[rank] = first_place - before;
+    sync_threads();
+
+    // Values take the keys' way through shared memory if they fit there, and are gathered if not.
+    let values_fit = sizeof::<V>() <= sizeof::<K>();
+    let mut places = earlier;
+    #[unroll]
+    for item in 0..ITEMS {
+        places[item] = (counters[own_warp][digit_of(own[item], digit)] as u32 + earlier[item]) % TILE;
+        staged[places[item]] = own[item];
+        if PAIRS && !values_fit {
+            origins[places[item]] = (first + item as u32 * WARP_SIZE) as u16;
+        }
+    }
+    sync_threads();
+
+    let mut carried: [V; ITEMS] = zeroed();
+    if PAIRS {
+        #[unroll]
+        for item in 0..ITEMS as u32 {
+            let from =
+                if values_fit { first + item * WARP_SIZE } else { origins[item * BLOCK + rank] as u32 };
+            carried[item] = values[(start + from).min(len - 1)];
+        }
+    }
+    let mut targets = [0u32; ITEMS];
+    #[unroll]
+    for item in 0..ITEMS as u32 {
+        let place = item * BLOCK + rank;
+        let key: K = staged[place];
+        targets[item] = moves[digit_of(key, digit)] + place;
+        if place < count {
+            sorted_keys[targets[item]] = key;
+        }
+    }
+
+    if PAIRS {
+        let stage = staged.ptr().cast::<V>();
+        if values_fit {
+            sync_threads();
             #[unroll]
             for item in 0..ITEMS {
-                if first + item as u32 * WARP_SIZE < count {
-                    own[item] = keys[start + first + item as u32 * WARP_SIZE];
-                }
+                stage[places[item]] = carried[item];
             }
+            sync_threads();
         }
-
-        // How many keys of this warp have the same digit and come earlier.
-        let mut earlier = [0u32; ITEMS];
-        #[unroll]
-        for item in 0..ITEMS {
-            let value = digit_of(own[item], digit);
-            let peers = lanes_with(value);
-            let seen = counters[own_warp][value] as u32;
-            sync_warp(FULL_MASK);
-            counters[own_warp][value] = (seen + peers.count_ones()) as u16;
-            sync_warp(FULL_MASK);
-            earlier[item] = seen + (peers & lanes_below).count_ones();
-        }
-        sync_threads();
-
-        // Each thread turns the counts of one digit into places in the tile.
-        let mut counts = [0u32; WARPS];
-        let mut total = 0u32;
-        #[unroll]
-        for warp in 0..WARPS {
-            counts[warp] = total;
-            total += counters[warp][rank] as u32;
-        }
-        let before = sum_before(total);
-        #[unroll]
-        for warp in 0..WARPS {
-            counters[warp][rank] = (before + counts[warp]) as u16;
-        }
-        moves[rank] = next_place - before;
-        next_place += total;
-        sync_threads();
-
-        // Values take the keys' way through shared memory if they fit there, and are gathered if not.
-        let values_fit = sizeof::<V>() <= sizeof::<K>();
-        let mut places = earlier;
-        #[unroll]
-        for item in 0..ITEMS {
-            places[item] = (counters[own_warp][digit_of(own[item], digit)] as u32 + earlier[item]) % TILE;
-            staged[places[item]] = own[item];
-            if PAIRS && !values_fit {
-                origins[places[item]] = (first + item as u32 * WARP_SIZE) as u16;
-            }
-        }
-        sync_threads();
-
-        let mut carried: [V; ITEMS] = zeroed();
-        if PAIRS {
-            #[unroll]
-            for item in 0..ITEMS as u32 {
-                let from =
-                    if values_fit { first + item * WARP_SIZE } else { origins[item * BLOCK + rank] as u32 };
-                carried[item] = values[(start + from).min(len - 1)];
-            }
-        }
-        #[unroll]
-        for warp in 0..WARPS {
-            counters[warp][rank] = 0;
-        }
-        let mut targets = [0u32; ITEMS];
         #[unroll]
         for item in 0..ITEMS as u32 {
             let place = item * BLOCK + rank;
-            let key: K = staged[place];
-            targets[item] = moves[digit_of(key, digit)] + place;
+            let value = if values_fit { stage[place] } else { carried[item] };
             if place < count {
-                sorted_keys[targets[item]] = key;
+                sorted_values[targets[item]] = value;
             }
         }
-        sync_threads();
-
-        if PAIRS {
-            let stage = staged.ptr().cast::<V>();
-            if values_fit {
-                #[unroll]
-                for item in 0..ITEMS {
-                    stage[places[item]] = carried[item];
-                }
-                sync_threads();
-            }
-            #[unroll]
-            for item in 0..ITEMS as u32 {
-                let place = item * BLOCK + rank;
-                let value = if values_fit { stage[place] } else { carried[item] };
-                if place < count {
-                    sorted_values[targets[item]] = value;
-                }
-            }
-        }
-        start += TILE;
     }
 }

@@ -8,7 +8,9 @@ use cuport::prelude::*;
 use cuport::{Code, Error};
 
 use crate::plan::Chunks;
-use crate::radix_passes::{DIGIT_BITS, DIGITS, Digit, count_digits, move_by_tiles, move_in_order};
+use crate::radix_passes::{
+    COUNTED_TOGETHER, DIGIT_BITS, DIGITS, Digit, count_digits, move_by_tiles, move_in_order,
+};
 use crate::scan::scan_counts;
 use crate::span::Scratch;
 use crate::{RadixKey, Span};
@@ -80,7 +82,7 @@ impl RadixSort {
         if len == 0 {
             return Ok(());
         }
-        let chunks = Chunks::of(len)?;
+        let chunks = Chunks::for_scattering(len)?;
         let counts = Scratch::<u32>::new(DIGITS * chunks.count as usize)?;
         let scratch = (Scratch::<K>::new(source.0.len)?, Scratch::<V>::new(source.1.len)?);
         let spare = (scratch.0.span, scratch.1.span);
@@ -94,7 +96,8 @@ impl RadixSort {
             let mask = u8::MAX >> DIGIT_BITS.saturating_sub(bits.end - shift);
             let digit = Digit { shift, mask, flip: if self.descending { u8::MAX } else { 0 } };
             let offsets = counts.span.start;
-            chunks.launch(count_digits(from.0.start, len, chunks.len, digit, offsets))?;
+            count_digits(from.0.start, len, chunks.len, chunks.count, digit, offsets)
+                .launch(chunks.count.div_ceil(COUNTED_TOGETHER), chunks.threads)?;
             scan_counts(counts.span, Some(0))?;
             let (keys, values, each) = (from.0.start, from.1.start, chunks.len);
             chunks.launch(if chunks.threads == 1 {
@@ -102,7 +105,7 @@ impl RadixSort {
             } else {
                 let padding = if self.descending { K::FIRST } else { K::LAST };
                 move_by_tiles::<K, V, PAIRS>(
-                    keys, values, to.0.start, to.1.start, len, each, digit, offsets, padding,
+                    keys, values, to.0.start, to.1.start, len, digit, offsets, padding,
                 )
             })?;
             (from, to, other) = (to, other, to);
