@@ -77,6 +77,7 @@ __global__ void churn(int *wrong) {
 }
 
 int main() {
+    cudaDeviceSetLimit(cudaLimitMallocHeapSize, 32 << 20);
     scopes<<<1, 1>>>(Sync{7});
     int *wrong;
     cudaMallocManaged(&wrong, sizeof(int));

@@ -1,4 +1,6 @@
 // Arguments may take more than the 4 KiB of older CUDA versions. A kernel can be asked about, and can read the time.
+#include <cstdio>
+
 struct Table { int values[2000]; };
 
 __global__ void pick(const Table table, int index) {

@@ -1,4 +1,5 @@
 // Lanes that trade values through shared memory without a barrier, and the DPX functions.
+#include <cassert>
 #include <cstdio>
 
 struct Twice {

@@ -32,8 +32,8 @@ __global__ void assembly(const float4 *reals, unsigned *total) {
     if (threadIdx.x != 13) return;
 
     uint32_t sum[3] = {~0u, ~0u, 5}, ones[3] = {1, 0, 0}, low, high, borrow, chosen;
-    asm("add.cc.u32 %0, %0, %1;" : "+r"(sum[0]) : "r"(ones[0]));
-    for (int i = 1; i < 3; i++) asm("addc.cc.u32 %0, %0, %1;" : "+r"(sum[i]) : "r"(ones[i]));
+    asm volatile("add.cc.u32 %0, %0, %1;" : "+r"(sum[0]) : "r"(ones[0]));
+    for (int i = 1; i < 3; i++) asm volatile("addc.cc.u32 %0, %0, %1;" : "+r"(sum[i]) : "r"(ones[i]));
     asm("mad.lo.cc.u32 %0, %2, %2, %2; madc.hi.u32 %1, %2, %2, 0;" : "=r"(low), "=r"(high) : "r"(~0u));
     asm("{ .reg .u32 t; sub.cc.u32 t, 1, %1; subc.u32 %0, 0, 0; }" : "=r"(borrow) : "r"(2));
     printf("%u %u %u, %x %x, %x\n", sum[0], sum[1], sum[2], high, low, borrow);
