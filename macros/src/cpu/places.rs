@@ -122,6 +122,7 @@ impl Rewriter {
     }
 
     /// `&raw mut place`: walks the place step by step, and remembers the last allocation entered.
+    /// Device memory on the host is walked through a stand-in.
     pub(super) fn raw_address(&mut self, expr: &mut Expr) {
         let Expr::RawAddr(address) = expr else { return };
         let span = generated(address.raw.span);
@@ -133,14 +134,22 @@ impl Rewriter {
         let mut steps = Vec::new();
         let mut root = take(&mut address.expr);
         let last = split_step(&mut root);
+        let approach = (self.mode != Mode::Probe).then(|| {
+            quote_spanned! {span=>
+                let mut __room = ::core::option::Option::None;
+                let __at = __at.__approach(&mut __room);
+            }
+        });
+        let enter = quote_spanned!(span=> #approach let __origin = __at.__origin(__origin););
         steps.extend(std::iter::from_fn(|| split_step(&mut root)).map(|step| step.applied(span)));
         steps.reverse();
         let pointer = match last {
             Some(Step::Index(index)) => {
-                quote_spanned!(span=> __at.__first_element(__origin) + ::cuport::lang::places::offset(#index))
+                let first = quote_spanned!(span=> __at.__first_element(__at.__origin(__origin)));
+                quote_spanned!(span=> #first + ::cuport::lang::places::offset(#index))
             }
-            Some(Step::Field(member)) => quote_spanned!(span=> __origin.at_cell(&__at.#member)),
-            _ => quote_spanned!(span=> __at.__pointee(__origin)),
+            Some(Step::Field(member)) => quote_spanned!(span=> { #enter __origin.at_cell(&__at.#member) }),
+            _ => quote_spanned!(span=> __at.__pointee(__at.__origin(__origin))),
         };
         let pointer = match address.mutability {
             PointerMutability::Const(_) => quote_spanned!(span=> (#pointer).cast_const()),
@@ -149,9 +158,9 @@ impl Rewriter {
         let tokens = quote_spanned! {span=>
             match (&#root) {
                 __at => {
-                    let __origin = __at.__origin(::cuport::memory::RawPtr::NULL);
-                    #(#steps let __origin = __at.__origin(__origin);)*
-                    #pointer
+                    let __origin = ::cuport::memory::RawPtr::NULL;
+                    #(#enter #steps)*
+                    ::cuport::lang::places::arrived(#pointer)
                 }
             }
         };

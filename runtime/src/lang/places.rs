@@ -182,6 +182,11 @@ pub trait OtherPlace: Copy {
     fn __origin(&self, earlier: RawPtr) -> RawPtr {
         earlier
     }
+
+    #[inline(always)]
+    fn __approach(&self, _room: &mut Option<()>) -> Self {
+        *self
+    }
 }
 
 impl<T: ?Sized> OtherPlace for &T {}
@@ -227,6 +232,21 @@ pub trait PointerPlace: Elements {
     fn __pointee(&self, origin: RawPtr) -> Pointer<Self::Element, Self::Access> {
         self.first_element(origin)
     }
+
+    /// The host may take the address of a part of device memory, though it cannot reach that.
+    #[inline(always)]
+    fn __approach<'r>(
+        &self,
+        room: &'r mut Option<Pointer<Self::Element, Self::Access>>,
+    ) -> &'r Pointer<Self::Element, Self::Access> {
+        room.insert(Pointer::from_raw(self.first_element(RawPtr::NULL).raw().or_stand_in()))
+    }
+}
+
+/// Ends the walk of `&raw`, which [`PointerPlace::__approach`] may have led through other cells.
+#[inline(always)]
+pub fn arrived<T, A>(pointer: Pointer<T, A>) -> Pointer<T, A> {
+    Pointer::from_raw(pointer.raw().without_stand_in())
 }
 
 impl<T: Storable, A: Access> PointerPlace for Pointer<T, A> {}

@@ -58,6 +58,17 @@ pub(super) fn allocate(len: usize) -> Option<usize> {
     Some(start)
 }
 
+/// The address of at least `len` bytes that hold nothing. They are never given back, and cost no memory untouched.
+pub(super) fn stand_in(len: usize) -> Option<usize> {
+    static LARGEST: Mutex<(usize, usize)> = Mutex::new((0, 0));
+    let mut largest = LARGEST.lock().unwrap_or_else(PoisonError::into_inner);
+    let len = capacity(len.max(LARGE));
+    if largest.1 < len {
+        *largest = (pages::map(len)?, len);
+    }
+    Some(largest.0)
+}
+
 /// Takes back what `allocate(len)` gave.
 pub(super) fn release(address: usize, len: usize) {
     let capacity = capacity(len);

@@ -7,7 +7,7 @@ use std::sync::{Arc, PoisonError};
 
 use super::block::{device_slot, set_device_slot};
 use super::slots::{self, Entry, NOWHERE, OFFSET_BIAS, Slot};
-use super::{DeviceSlot, Fault, MemoryCell, Space, fault, in_kernel};
+use super::{DeviceSlot, Fault, MemoryCell, Space, fault, heap, in_kernel};
 
 /// Every allocation starts at a multiple of this.
 const MIN_ALIGN: usize = 16;
@@ -34,6 +34,8 @@ enum Tenure {
     Held,
     /// It is shared memory of the block that this thread runs.
     OfThisBlock,
+    /// Its base is that of [`heap::stand_in`], while an address in it is worked out.
+    StandIn,
 }
 
 // SAFETY: the slot is static and `Sync`, and the bytes are only touched as atomics.
@@ -160,6 +162,28 @@ impl RawPtr {
     #[inline(always)]
     fn is_alive(self) -> bool {
         self.slot().generation.load(Relaxed) == self.generation
+    }
+
+    /// For device memory on the host: a pointer to other cells that lie in the same way, to walk to a field.
+    #[inline(always)]
+    pub(crate) fn or_stand_in(self) -> RawPtr {
+        if self.tenure == Tenure::Unknown
+            && self.reach == 0
+            && let Some((base, reach)) = stand_in(self.slot(), self.generation)
+        {
+            return RawPtr { tenure: Tenure::StandIn, base, reach, ..self };
+        }
+        self
+    }
+
+    /// Undoes [`RawPtr::or_stand_in`], and keeps the offset.
+    #[inline(always)]
+    pub(crate) fn without_stand_in(self) -> RawPtr {
+        if self.tenure != Tenure::StandIn {
+            return self;
+        }
+        std::hint::cold_path();
+        RawPtr { generation: self.generation, reach: 0, ..RawPtr::resolve(self.slot(), self.offset) }
     }
 
     /// The view of a copy engine: any allocation that lies in the host's memory is in reach.
@@ -332,6 +356,14 @@ impl RawPtr {
             Fault::OutOfBounds { index: last.div_euclid(element), length: entry.len as u64 / element as u64 }
         }
     }
+}
+
+/// The base and the reach of a stand-in for an allocation, if that is device memory and this is the host.
+#[cold]
+#[inline(never)]
+fn stand_in(slot: &'static Slot, generation: u32) -> Option<(usize, usize)> {
+    let entry = slot.entry().filter(|it| it.generation == generation && it.space == Space::Device)?;
+    if in_kernel() { None } else { Some((heap::stand_in(entry.len)?, entry.len)) }
 }
 
 /// Takes scalars, so that the caller's pointer can stay in registers.

@@ -4,6 +4,9 @@ use super::LeftOut;
 use super::ast::Node;
 use super::lowering::{Lowering, Outcome};
 use crate::codes::Code;
+use crate::ir::Expr;
+use crate::ir::forms::library_call;
+use crate::ir::walk::{EachExpr, Visit};
 
 /// Whether the declaration stands outside every function and template.
 fn is_item(node: Node) -> bool {
@@ -79,7 +82,7 @@ impl<'a> Lowering<'a> {
         self.write_dispatchers();
         self.call_long_double_operators();
         self.access_misaligned_places_as_bytes();
-        self.compute_device_addresses();
+        self.note_slow_matrix_products();
         self.collect_templates();
         self.collect_loose_comments();
     }
@@ -97,6 +100,23 @@ impl<'a> Lowering<'a> {
             self.global(node)?;
         }
         Ok(())
+    }
+
+    /// A port's `wmma` is right but slow, which its user would find out late.
+    fn note_slow_matrix_products(&mut self) {
+        let program = &self.program;
+        let is_product = |expr: &Expr| library_call(program, expr).is_some_and(|call| call.0 == "mma_sync");
+        if program.functions.iter().all(|function| function.declaration.name != "mma_sync") {
+            return;
+        }
+        let message = "`wmma` is ported without tensor cores, and is far slower; \
+                       `--keep-kernels=NAME` leaves a kernel as CUDA, with its speed";
+        for body in program.functions.iter().filter_map(|function| function.body.as_ref()) {
+            let mut first = None;
+            EachExpr(|expr: &Expr| first = first.or(is_product(expr).then_some(expr.at)))
+                .list(&body.statements);
+            self.notes.extend(first.map(|at| program.diagnostic(at, message.to_owned())));
+        }
     }
 
     /// A template has no meaning until it is given arguments.

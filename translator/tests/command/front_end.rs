@@ -89,3 +89,20 @@ fn an_object_that_keeps_its_address_is_not_moved() {
     Scratch::with(&[("a.cpp", source)])
         .assert_refused("a.cpp --out port", &["a.cpp:2:", "keeps its address"]);
 }
+
+#[test]
+fn a_port_of_wmma_names_the_way_to_keep_its_speed() {
+    let source = "#include <mma.h>
+        using namespace nvcuda::wmma;
+        __global__ void product() {
+            fragment<matrix_a, 16, 16, 16, half, row_major> a;
+            fragment<matrix_b, 16, 16, 16, half, col_major> b;
+            fragment<accumulator, 16, 16, 16, float> c;
+            mma_sync(c, a, b, c);
+        }
+        int main() { product<<<1, 32>>>(); }";
+    let scratch = Scratch::with(&[("a.cu", source)]);
+    let said = scratch.translate("a.cu --out port", "");
+    assert!(said.contains("a.cu:7:13: note: `wmma`") && said.contains("--keep-kernels"), "{said}");
+    assert!(!scratch.translate("a.cu --out kept --keep-kernels", "").contains("`wmma`"));
+}

@@ -8,7 +8,6 @@ mod builtins;
 mod calls;
 mod casts;
 mod control;
-mod device_addresses;
 mod expressions;
 mod fields;
 mod heap;
