@@ -12,11 +12,11 @@
     RUST(__TYPE "::with($1)") __SELF(__first_then_second, __Functor functor) { __Functor copy(functor); }
     template <class It, class = decltype(*declval<It>())> __SELF(It first, It last) : __SELF() { insert(first, last); }
     __SELF(initializer_list<__ELEMENT> elements) : __SELF() { insert(elements); }
-    RUST("$this.find($0)") __Mutable find(const K &);
-    RUST("$this.find($0)") __Constant find(const K &) const;
-    RUST("$this.contains($0)") bool contains(const K &) const;
-    RUST("$this.count($0)") size_t count(const K &) const;
-    RUST("$this.remove($0)") size_t erase(const K &);
+    RUST("$this.find($key0)") __Mutable find(const K &);
+    RUST("$this.find($key0)") __Constant find(const K &) const;
+    RUST("$this.contains($key0)") bool contains(const K &) const;
+    RUST("$this.count($key0)") size_t count(const K &) const;
+    RUST("$this.remove($key0)") size_t erase(const K &);
 
 #if __IS_SORTED
     typedef Less key_compare;
@@ -28,8 +28,8 @@
         if constexpr (is_same<Policy, __natural>::value) return Less();
         else return __functor()->less;
     }
-    RUST("$this.lower_bound($0)") __Mutable lower_bound(const K &) const;
-    RUST("$this.upper_bound($0)") __Mutable upper_bound(const K &) const;
+    RUST("$this.lower_bound($key0)") __Mutable lower_bound(const K &) const;
+    RUST("$this.upper_bound($key0)") __Mutable upper_bound(const K &) const;
     pair<__Mutable, __Mutable> equal_range(const K &key) const { return pair<__Mutable, __Mutable>(lower_bound(key), upper_bound(key)); }
 #else
     explicit __SELF(size_t buckets, const Hash &hash = Hash(), const Same &same = Same()) : __SELF(__first_then_second(), __Functor(0, hash, same)) {
@@ -88,7 +88,7 @@
 #if __IS_MAP && !__REPEATS
     template <class U = V, __when<!__rust_constructs<U>> = 0> V &operator[](const K &key) { return try_emplace(key).first->second; }
     template <class U = V, __when<__rust_constructs<U>> = 0>
-    RUST("$this.entry($0)") V &operator[](const K &key) { __ELEMENT added(__first_then_second{}, key); return begin()->second; }
+    RUST("$this.entry($key0)") V &operator[](const K &key) { __ELEMENT added(__first_then_second{}, key); return begin()->second; }
     V &at(const K &key) { return (V &)((const __SELF *)this)->at(key); }
     const V &at(const K &key) const {
         __Constant place = find(key);

@@ -7,7 +7,7 @@ use cuport::memory::{Access, MemoryCell, Ptr, PtrMut, Storable};
 use cuport::prelude::Device;
 
 use super::keyed::{Entry, NoValue, key_at};
-use super::keys::{Hashing, Policy};
+use super::keys::{Hashing, Policy, Wanted};
 use super::list::ListCell;
 use super::{Cursor, Keyed, Linked, List, Lookup};
 use crate::cpp::hash::bucket_count_for;
@@ -201,20 +201,20 @@ impl<K: Object, V: Object, H: Hashing<K>, A: Access> Lookup for UnorderedMapCell
     type Value = V;
 
     #[inline]
-    fn find(&self, key: K) -> Cursor {
+    fn place_of(&self, key: impl Wanted<K>) -> Cursor {
         let (hash, is_same) = self.hashing.get().probe(key);
         self.search(hash, is_same).unwrap_or(self.end())
     }
 
-    fn range_of(&self, key: K) -> (Cursor, Cursor) {
-        let first = self.find(key);
+    fn range_of(&self, key: impl Wanted<K>) -> (Cursor, Cursor) {
+        let first = self.place_of(key);
         (first, if first == self.end() { first } else { first.following() })
     }
 }
 
 impl<K: Object, V: Object, H: Hashing<K>> Keyed for UnorderedMapCell<K, V, H> {
     #[inline]
-    fn find_or_add(&self, key: K, build: impl FnOnce() -> Cursor) -> Cursor {
+    fn find_or_add(&self, key: impl Wanted<K>, build: impl FnOnce() -> Cursor) -> Cursor {
         let (hash, is_same) = self.hashing.get().probe(key);
         self.search(hash, is_same).unwrap_or_else(|| {
             let added = build();

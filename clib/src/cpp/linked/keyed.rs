@@ -1,8 +1,9 @@
 //! What sorted and unordered containers do in the same way.
 
-use cuport::memory::{AnyPtr, Local, Ptr, PtrMut, ReadWrite, Storable};
+use cuport::memory::{AnyPtr, Ptr, PtrMut, ReadWrite, Storable};
 use cuport::prelude::Device;
 
+use super::keys::Wanted;
 use super::list::discard;
 use super::{Cursor, Linked};
 use crate::Object;
@@ -50,12 +51,24 @@ pub trait Lookup: Linked<Element = Entry<Self::Key, Self::Value>> {
     /// The type of the values.
     type Value: Object;
 
-    /// `find(key)`.
-    fn find(&self, key: Self::Key) -> Cursor;
+    /// The first element with this key, or the end.
+    #[doc(hidden)]
+    fn place_of(&self, key: impl Wanted<Self::Key>) -> Cursor;
 
     /// The first element with this key, and the place after the last.
     #[doc(hidden)]
-    fn range_of(&self, key: Self::Key) -> (Cursor, Cursor);
+    fn range_of(&self, key: impl Wanted<Self::Key>) -> (Cursor, Cursor);
+
+    /// `find(key)`.
+    #[inline]
+    fn find(&self, key: Self::Key) -> Cursor {
+        self.place_of(key)
+    }
+
+    /// The same for a key where it is. A key with virtual functions may be part of a larger object, which they read.
+    fn find_at(&self, key: Ptr<Self::Key>) -> Cursor {
+        self.place_of(key)
+    }
 
     /// `contains(key)`.
     #[inline]
@@ -68,13 +81,24 @@ pub trait Lookup: Linked<Element = Entry<Self::Key, Self::Value>> {
         let (first, last) = self.range_of(key);
         first.up_to(last).count() as u64
     }
+
+    /// [`contains`](Lookup::contains) for a key where it is.
+    fn contains_at(&self, key: Ptr<Self::Key>) -> bool {
+        self.place_of(key) != self.end()
+    }
+
+    /// [`count`](Lookup::count) for a key where it is.
+    fn count_at(&self, key: Ptr<Self::Key>) -> u64 {
+        let (first, last) = self.range_of(key);
+        first.up_to(last).count() as u64
+    }
 }
 
 /// The changes to maps and sets.
 pub trait Keyed: Lookup<Access = ReadWrite> {
     /// The element with this key; if there is none, the one that `build` gives is added.
     #[doc(hidden)]
-    fn find_or_add(&self, key: Self::Key, build: impl FnOnce() -> Cursor) -> Cursor;
+    fn find_or_add(&self, key: impl Wanted<Self::Key>, build: impl FnOnce() -> Cursor) -> Cursor;
 
     /// Takes an element out of the index, before it leaves the list.
     #[doc(hidden)]
@@ -86,21 +110,19 @@ pub trait Keyed: Lookup<Access = ReadWrite> {
     /// `map[key]`: a pointer to the key's value, which is added if need be.
     #[inline]
     fn entry(&self, key: Self::Key) -> PtrMut<Self::Value> {
-        let place = self.find_or_add(key, || {
-            let key = Self::Key::copy(Local::new(key).ptr().cast_const());
-            let entry = Entry { key, value: Self::Value::construct() };
-            let element = self.new_element().cast::<Self::Element>();
-            element.write(entry);
-            Cursor::of(element)
-        });
-        Entry::<Self::Key, _>::value(place.element())
+        value_of(self, key)
+    }
+
+    /// The same for a key where it is.
+    fn entry_at(&self, key: Ptr<Self::Key>) -> PtrMut<Self::Value> {
+        value_of(self, key)
     }
 
     /// Takes in what was built in a [`new_element`](Linked::new_element), or destroys it if its key is
     /// there already. Gives the place of that key.
     fn adopt(&self, element: impl AnyPtr) -> Cursor {
         let offered = Cursor::of(element);
-        let place = self.find_or_add(key_at::<Self::Key>(offered).read(), || offered);
+        let place = self.find_or_add(key_at::<Self::Key>(offered), || offered);
         if place != offered {
             discard::<Self::Element>(offered);
         }
@@ -126,8 +148,29 @@ pub trait Keyed: Lookup<Access = ReadWrite> {
 
     /// `erase(key)`: how many elements had it.
     fn remove(&self, key: Self::Key) -> u64 {
-        let (len, (first, last)) = (self.len(), self.range_of(key));
-        self.erase_range(first, last);
-        len - self.len()
+        remove_all(self, key)
     }
+
+    /// The same for a key where it is.
+    fn remove_at(&self, key: Ptr<Self::Key>) -> u64 {
+        remove_all(self, key)
+    }
+}
+
+#[inline]
+fn value_of<M: Keyed + ?Sized>(map: &M, key: impl Wanted<M::Key>) -> PtrMut<M::Value> {
+    let place = map.find_or_add(key, || {
+        let (key, _copy) = key.place();
+        let entry = Entry { key: M::Key::copy(key), value: M::Value::construct() };
+        let element = map.new_element().cast::<M::Element>();
+        element.write(entry);
+        Cursor::of(element)
+    });
+    Entry::<M::Key, _>::value(place.element())
+}
+
+fn remove_all<M: Keyed + ?Sized>(map: &M, key: impl Wanted<M::Key>) -> u64 {
+    let (len, (first, last)) = (map.len(), map.range_of(key));
+    map.erase_range(first, last);
+    len - map.len()
 }

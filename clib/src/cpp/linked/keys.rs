@@ -106,6 +106,39 @@ pub trait Policy: Object {
     fn with(functor: Self::Functor) -> Self;
 }
 
+/// A key to look for: its bytes, or a pointer to it.
+pub trait Wanted<K: Storable>: Copy {
+    /// Its bytes.
+    fn value(self) -> K;
+    /// A pointer to it, and the copy that this leads to if it had no place.
+    fn place(self) -> (Ptr<K>, Option<Local<K>>);
+}
+
+impl<K: Storable> Wanted<K> for K {
+    #[inline(always)]
+    fn value(self) -> K {
+        self
+    }
+
+    #[inline(always)]
+    fn place(self) -> (Ptr<K>, Option<Local<K>>) {
+        let copy = Local::new(self);
+        (copy.ptr().cast_const(), Some(copy))
+    }
+}
+
+impl<K: Storable> Wanted<K> for Ptr<K> {
+    #[inline(always)]
+    fn value(self) -> K {
+        self.read()
+    }
+
+    #[inline(always)]
+    fn place(self) -> (Ptr<K>, Option<Local<K>>) {
+        (self, None)
+    }
+}
+
 /// A key on its way through a sorted container.
 pub trait Sought<K> {
     /// See [`Key::digest`].
@@ -117,15 +150,15 @@ pub trait Sought<K> {
 }
 
 /// The order of keys of type `K`.
-pub trait Order<K>: Policy {
+pub trait Order<K: Storable>: Policy {
     /// Prepares a key for one search.
-    fn seek(self, key: K) -> impl Sought<K>;
+    fn seek(self, key: impl Wanted<K>) -> impl Sought<K>;
 }
 
 /// The hash and the equality of keys of type `K`.
-pub trait Hashing<K>: Policy {
+pub trait Hashing<K: Storable>: Policy {
     /// A key's hash, and its test of another key.
-    fn probe(self, key: K) -> (u64, impl Fn(Ptr<K>) -> bool);
+    fn probe(self, key: impl Wanted<K>) -> (u64, impl Fn(Ptr<K>) -> bool);
 }
 
 /// `std::less`, `std::hash` and `std::equal_to` of numbers and strings.
@@ -164,14 +197,16 @@ impl<K: Key> Sought<K> for (K, u64) {
 
 impl<K: Key> Order<K> for Natural {
     #[inline(always)]
-    fn seek(self, key: K) -> impl Sought<K> {
+    fn seek(self, key: impl Wanted<K>) -> impl Sought<K> {
+        let key = key.value();
         (key, key.digest())
     }
 }
 
 impl<K: Key> Hashing<K> for Natural {
     #[inline(always)]
-    fn probe(self, key: K) -> (u64, impl Fn(Ptr<K>) -> bool) {
+    fn probe(self, key: impl Wanted<K>) -> (u64, impl Fn(Ptr<K>) -> bool) {
+        let key = key.value();
         (key.hash(), move |other: Ptr<K>| key.equals(other.read()))
     }
 }
@@ -218,9 +253,10 @@ impl<F> Custom<F> {
         self.functor
     }
 
-    fn prepare<K: Storable>(self, key: K) -> Tested<K> {
+    fn prepare<K: Storable>(self, key: impl Wanted<K>) -> Tested<K> {
         let test = self.functor.cast::<FnPtr<Test<K>>>().read().function();
-        Tested { functor: self.functor.cast(), test, key: Local::new(key) }
+        let (key, _copy) = key.place();
+        Tested { functor: self.functor.cast(), test, key, _copy }
     }
 }
 
@@ -228,7 +264,8 @@ impl<F> Custom<F> {
 struct Tested<K> {
     functor: PtrMut<Void>,
     test: Test<K>,
-    key: Local<K>,
+    key: Ptr<K>,
+    _copy: Option<Local<K>>,
 }
 
 impl<K: Storable> Sought<K> for Tested<K> {
@@ -238,25 +275,25 @@ impl<K: Storable> Sought<K> for Tested<K> {
 
     #[inline]
     fn is_before(&self, other: Ptr<K>) -> bool {
-        (self.test)(self.functor, self.key.ptr().cast_const(), other)
+        (self.test)(self.functor, self.key, other)
     }
 
     #[inline]
     fn is_after(&self, other: Ptr<K>) -> bool {
-        (self.test)(self.functor, other, self.key.ptr().cast_const())
+        (self.test)(self.functor, other, self.key)
     }
 }
 
 impl<K: Storable, F: Object> Order<K> for Custom<F> {
-    fn seek(self, key: K) -> impl Sought<K> {
+    fn seek(self, key: impl Wanted<K>) -> impl Sought<K> {
         self.prepare(key)
     }
 }
 
 impl<K: Storable, F: Object> Hashing<K> for Custom<F> {
-    fn probe(self, key: K) -> (u64, impl Fn(Ptr<K>) -> bool) {
+    fn probe(self, key: impl Wanted<K>) -> (u64, impl Fn(Ptr<K>) -> bool) {
         let tested = self.prepare(key);
         let hash = (self.functor.cast::<FnPtr<Hash<K>>>() + 1).read().function();
-        (hash(tested.functor, tested.key.ptr().cast_const()), move |other| tested.is_before(other))
+        (hash(tested.functor, tested.key), move |other| tested.is_before(other))
     }
 }

@@ -6,7 +6,7 @@ use cuport::memory::{Access, AnyPtr, MemoryCell, Ptr, PtrMut, Storable};
 use cuport::prelude::Device;
 
 use super::keyed::{Entry, NoValue, key_at};
-use super::keys::{Order, Policy, Sought};
+use super::keys::{Order, Policy, Sought, Wanted};
 use super::list::ListCell;
 use super::tree::{self, Tree};
 use super::{Cursor, Keyed, Linked, List, Lookup};
@@ -104,6 +104,16 @@ impl<K: Object, V: Object, O: Order<K>, A: Access> MapCell<K, V, O, A> {
         self.first_after(&self.order.get().seek(key))
     }
 
+    /// [`lower_bound`](Self::lower_bound) for a key where it is; see [`Lookup::find_at`].
+    pub fn lower_bound_at(&self, key: Ptr<K>) -> Cursor {
+        self.search(&self.order.get().seek(key)).0
+    }
+
+    /// [`upper_bound`](Self::upper_bound) for a key where it is.
+    pub fn upper_bound_at(&self, key: Ptr<K>) -> Cursor {
+        self.first_after(&self.order.get().seek(key))
+    }
+
     /// What compares the keys.
     pub fn order(&self) -> O {
         self.order.get()
@@ -113,18 +123,17 @@ impl<K: Object, V: Object, O: Order<K>, A: Access> MapCell<K, V, O, A> {
 impl<K: Object, V: Object, O: Order<K>> MapCell<K, V, O> {
     /// Takes in what was built in a [`new_element`](Linked::new_element), after all that have its key.
     pub fn adopt_repeated(&self, element: impl AnyPtr) -> Cursor {
-        let sought = self.order.get().seek(key_at::<K>(Cursor::of(element)).read());
+        let sought = self.order.get().seek(key_at::<K>(Cursor::of(element)));
         self.add(self.first_after(&sought), Cursor::of(element), sought.digest())
     }
 
     /// The same, as near before `hint` as the order allows.
     pub fn adopt_near(&self, hint: Cursor, element: impl AnyPtr) -> Cursor {
-        let key_of = |place| key_at::<K>(place).read();
-        let sought = self.order.get().seek(key_of(Cursor::of(element)));
+        let sought = self.order.get().seek(key_at::<K>(Cursor::of(element)));
         let place = if hint == self.end() {
             self.first_after(&sought)
         } else {
-            let hinted = self.order.get().seek(key_of(hint)).digest();
+            let hinted = self.order.get().seek(key_at::<K>(hint)).digest();
             match sought.digest().cmp(&hinted) {
                 Ordering::Equal if sought.is_after(key_at(hint)) => self.search(&sought).0,
                 Ordering::Equal if !sought.is_before(key_at(hint)) => hint,
@@ -146,12 +155,12 @@ impl<K: Object, V: Object, O: Order<K>, A: Access> Lookup for MapCell<K, V, O, A
     type Value = V;
 
     #[inline]
-    fn find(&self, key: K) -> Cursor {
+    fn place_of(&self, key: impl Wanted<K>) -> Cursor {
         let (place, is_there) = self.search(&self.order.get().seek(key));
         if is_there { place } else { self.end() }
     }
 
-    fn range_of(&self, key: K) -> (Cursor, Cursor) {
+    fn range_of(&self, key: impl Wanted<K>) -> (Cursor, Cursor) {
         let sought = self.order.get().seek(key);
         let (first, is_there) = self.search(&sought);
         (first, if is_there { self.first_after(&sought) } else { first })
@@ -160,7 +169,7 @@ impl<K: Object, V: Object, O: Order<K>, A: Access> Lookup for MapCell<K, V, O, A
 
 impl<K: Object, V: Object, O: Order<K>> Keyed for MapCell<K, V, O> {
     #[inline]
-    fn find_or_add(&self, key: K, build: impl FnOnce() -> Cursor) -> Cursor {
+    fn find_or_add(&self, key: impl Wanted<K>, build: impl FnOnce() -> Cursor) -> Cursor {
         let sought = self.order.get().seek(key);
         let ((mut place, is_there), len) = (self.search(&sought), self.len());
         if is_there {

@@ -10,6 +10,9 @@ use crate::ir::{
     Function, FunctionId, GlobalId, Local, LocalId, LocalKind, RecordId, Role, Space, Spelling, Type,
 };
 
+/// In a mapping: a key, as its bytes unless a virtual function may read the object around them.
+const KEY: &str = "($key0)";
+
 /// What makes two functions the same one.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum FunctionKey {
@@ -148,6 +151,13 @@ impl<'a> Lowering<'a> {
                 spelling: self.spelling_of(parameter, &written),
                 kind: if written.is_reference() { LocalKind::Reference } else { LocalKind::Variable },
             });
+        }
+        if let Some(mapping) = declaration.mapping.as_mut().filter(|it| it.contains(KEY))
+            && let Some(key) = node.parameters().next()
+        {
+            let class = self.ctype_of(key)?.referent().and_then(|it| it.record()?.definition());
+            let form = if class.is_some_and(Node::is_polymorphic) { "_at($p0)" } else { "($0)" };
+            *mapping = mapping.with_text(mapping.replace(KEY, form));
         }
         if node.flag("variadic") && declaration.mapping.is_none() {
             locals.push(Local {
