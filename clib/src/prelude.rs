@@ -19,6 +19,7 @@ pub use crate::c::heap::*;
 pub use crate::c::long_double::LongDouble;
 pub use crate::c::mapping::*;
 pub use crate::c::memory::*;
+pub use crate::c::openmp::*;
 pub use crate::c::print::{vasprintf, vfprintf, vsnprintf};
 pub use crate::c::process::*;
 pub use crate::c::pthread::*;

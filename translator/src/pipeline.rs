@@ -96,6 +96,7 @@ impl Pipeline<'_> {
         let Request { progress, keep_ast, mappings, .. } = self.request;
         let (is_whole, mut clang) = (vocabulary.is_none(), Clang::find(vocabulary)?);
         clang.read_instead(cuts.map(Cuts::texts).unwrap_or_default())?;
+        clang.follow_openmp(self.project, notes)?;
         let mut first_notes = Vec::new();
         let mut parsed = clang.parse(self.project, progress, &mut first_notes);
         let may_be_mended = |errors: &Vec<Diagnostic>| errors.iter().all(|error| error.code != Code::Limit);

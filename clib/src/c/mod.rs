@@ -15,6 +15,7 @@ pub mod heap;
 pub mod long_double;
 pub mod mapping;
 pub mod memory;
+pub mod openmp;
 pub mod print;
 pub mod process;
 pub mod pthread;

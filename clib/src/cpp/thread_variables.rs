@@ -5,11 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use cuport::memory::{AnyPtr, Block, FnPtr, PtrMut, Space, Void};
 
+/// All those of one thread.
 #[derive(Default)]
-struct Variables {
+pub(crate) struct Variables {
     storage: BTreeMap<u64, Block>,
     started: BTreeSet<u64>,
     destructors: Vec<fn()>,
+}
+
+impl Variables {
+    /// Changes places with the calling thread's.
+    pub(crate) fn swap_in(&mut self) {
+        VARIABLES.with_borrow_mut(|own| std::mem::swap(own, self));
+    }
 }
 
 thread_local! {

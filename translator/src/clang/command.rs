@@ -75,6 +75,7 @@ pub fn build(
         };
     }
 
+    command.args((flags.openmp == Some(true)).then_some("-D_OPENMP=201511"));
     command.args(&flags.macros);
     for folder in &flags.include_folders {
         command.arg("-I").arg(folder);

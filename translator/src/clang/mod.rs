@@ -8,6 +8,7 @@ mod launches;
 mod locate;
 mod mending;
 mod messages;
+mod openmp;
 mod process;
 mod pruning;
 mod vocabulary;

@@ -1,6 +1,6 @@
 //! Finds, without running clang, the words that a project can use and the headers that it can reach.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::project::Project;
@@ -23,26 +23,12 @@ impl Vocabulary {
     /// `None` if the project pastes tokens, which can make any word.
     pub fn of(project: &Project) -> Option<Self> {
         let mut vocabulary = Vocabulary::default();
-        let (mut pending, mut folders) = (Vec::new(), BTreeSet::new());
-        for source in &project.sources {
-            let flags = &source.flags;
-            pending.extend(flags.pre_includes.iter().chain([&source.path]).cloned());
-            folders.extend(flags.include_folders.iter().chain(&flags.system_folders).map(PathBuf::as_path));
-            flags.macros.iter().try_for_each(|definition| vocabulary.add_words(definition))?;
-        }
-        while let Some(path) = pending.pop() {
-            let Ok(real) = path.canonicalize() else { continue };
-            let is_text = |file: std::fs::Metadata| file.is_file() && file.len() <= MAX_FILE_BYTES;
-            if !real.metadata().is_ok_and(is_text) || !vocabulary.files.insert(real) {
-                continue;
-            }
-            let bytes = std::fs::read(&path).ok()?;
-            let text = String::from_utf8_lossy(&bytes).replace("\\\n", "").replace("\\\r\n", "");
+        let mut definitions = project.sources.iter().flat_map(|source| &source.flags.macros);
+        definitions.try_for_each(|definition| vocabulary.add_words(definition))?;
+        for (file, text) in reachable_files(project) {
             vocabulary.add_words(&text)?;
-            for name in includes(&text) {
-                pending.extend(path.parent().iter().chain(&folders).map(|folder: &&Path| folder.join(name)));
-                vocabulary.included.insert(name.to_owned());
-            }
+            vocabulary.included.extend(includes(&text).map(String::from));
+            vocabulary.files.insert(file);
         }
         Some(vocabulary)
     }
@@ -55,6 +41,30 @@ impl Vocabulary {
         }
         (!text.lines().any(pastes_tokens)).then_some(())
     }
+}
+
+/// The sources and all that they may include, by real path, with their continued lines joined.
+pub fn reachable_files(project: &Project) -> BTreeMap<PathBuf, String> {
+    let (mut files, mut pending, mut folders) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
+    for source in &project.sources {
+        let flags = &source.flags;
+        pending.extend(flags.pre_includes.iter().chain([&source.path]).cloned());
+        folders.extend(flags.include_folders.iter().chain(&flags.system_folders).map(PathBuf::as_path));
+    }
+    while let Some(path) = pending.pop() {
+        let Ok(real) = path.canonicalize() else { continue };
+        let is_text = |file: std::fs::Metadata| file.is_file() && file.len() <= MAX_FILE_BYTES;
+        if !real.metadata().is_ok_and(is_text) || files.contains_key(&real) {
+            continue;
+        }
+        let Ok(bytes) = std::fs::read(&path) else { continue };
+        let text = String::from_utf8_lossy(&bytes).replace("\\\n", "").replace("\\\r\n", "");
+        for name in includes(&text) {
+            pending.extend(path.parent().iter().chain(&folders).map(|folder: &&Path| folder.join(name)));
+        }
+        files.insert(real, text);
+    }
+    files
 }
 
 /// `, ## __VA_ARGS__` makes no word, and neither does a row of hashes in a comment.

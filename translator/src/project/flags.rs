@@ -48,6 +48,8 @@ pub struct Flags {
     pub architecture: Option<u32>,
     /// `--default-stream per-thread`
     pub per_thread_default_stream: bool,
+    /// `-fopenmp` or `-fno-openmp`, if either is given.
+    pub openmp: Option<bool>,
     /// The float flags.
     pub floats: FloatMode,
     /// What the user should know about flags that are accepted but not followed.
@@ -102,10 +104,13 @@ impl Reader<'_> {
     fn plain(&mut self, word: &str, depth: usize) -> Result<(), String> {
         match word {
             "-use_fast_math" | "--use_fast_math" => self.flags.floats.fast_math = true,
-            "-fopenmp" => {
-                self.flags.notes.push("-fopenmp: the port runs OpenMP regions on one thread".into())
+            "-fopenmp" | "-fopenmp=libomp" | "-fopenmp=libgomp" => {
+                self.flags.openmp = Some(true);
+                self.flags.notes.push("-fopenmp: the port runs OpenMP's threads one after another".into());
             }
+            "-fno-openmp" => self.flags.openmp = Some(false),
             _ if word.starts_with('@') => self.response_file(&word[1..], depth),
+            _ if let Some(inner) = word.strip_prefix("-Wp,") => self.read(&list(inner), depth + 1),
             _ if flag_table::is_harmless(word) => {}
             _ if word.starts_with('-') => {
                 return Err(format!(
@@ -306,6 +311,10 @@ mod tests {
         let line =
             "-O3 -g -Xcompiler -Wall,-fPIC -Xptxas -v -lm -l pthread -o main -std=c++14 -Werror all-warnings";
         assert_eq!(parse(line), Ok(Flags::default()));
+        let line = "-flto=auto -fno-fat-lto-objects -fno-plt -fcf-protection -fdebug-prefix-map=a=b -gdwarf-4 \
+                    -fsanitize=address -static-libstdc++ --compress-mode=size";
+        assert_eq!(parse(line), Ok(Flags::default()));
+        assert_eq!(parse("-Wp,-D_FORTIFY_SOURCE=2,-UA").unwrap().macros, ["-D_FORTIFY_SOURCE=2", "-UA"]);
     }
 
     #[test]

@@ -14,6 +14,7 @@ mod manual;
 mod migration;
 mod mutants;
 mod mutated_sources;
+mod openmp;
 mod output_folder;
 mod ownership;
 mod profile;

@@ -65,7 +65,7 @@ impl Clang {
         Ok(has_changed)
     }
 
-    fn text_of(&self, file: &Path) -> Vec<u8> {
+    pub(super) fn text_of(&self, file: &Path) -> Vec<u8> {
         self.texts.get(file).cloned().unwrap_or_else(|| read_source(file))
     }
 
@@ -73,9 +73,12 @@ impl Clang {
     fn hidden_words(&self) -> HashSet<String> {
         let mut hidden = HashSet::new();
         for (file, text) in &self.texts {
-            let pairs = read_source(file).into_iter().zip(text);
-            let lost: Vec<u8> = pairs.map(|(old, new)| if old == *new { b' ' } else { old }).collect();
-            hidden.extend(words(&String::from_utf8_lossy(&lost)).map(String::from));
+            let is_break = |byte: &u8| *byte == b'\n';
+            for (old, new) in read_source(file).split(is_break).zip(text.split(is_break)) {
+                let lost: Vec<u8> =
+                    old.iter().zip(new).map(|(a, b)| if a == b { b' ' } else { *a }).collect();
+                hidden.extend(words(&String::from_utf8_lossy(&lost)).map(String::from));
+            }
         }
         hidden
     }
