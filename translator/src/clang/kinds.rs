@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 
 /// The first kind that has a phrase of the message is its kind.
 const PHRASES: [(Code, &[&str]); 6] = [
-    (Code::Limit, &["too many errors", "nesting level"]),
+    (Code::Limit, &["too many errors", "nesting level", "nested too deeply", "exceeded maximum depth"]),
     (Code::MissingHeader, &["file not found"]),
     (
         Code::Undeclared,

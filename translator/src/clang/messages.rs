@@ -15,7 +15,14 @@ const MAX_SEARCHED_FILES: usize = 20_000;
 pub fn explain(failure: Failure, source: &Path, root: &Path, headers: &Path) -> Vec<Diagnostic> {
     let (cause, code) = match failure {
         Failure::Rejected(status, text) => match errors(&text, source, headers) {
-            errors if errors.is_empty() => (format!("it ended with {status}"), Code::Input),
+            errors if errors.is_empty() => {
+                let hint = if status.code().is_none() {
+                    ", as it does on code that nests thousands deep"
+                } else {
+                    ""
+                };
+                (format!("it ended with {status}{hint}"), Code::Input)
+            }
             errors => return errors.into_iter().map(|error| with_header_folder(error, root)).collect(),
         },
         Failure::Stopped(error) => (error.to_string(), crate::limits::code_of(&error)),

@@ -48,7 +48,9 @@ const VALUED: &[(Valued, &str)] = &[
          --cudadevrt -code --gpu-code -rdc --relocatable-device-code -maxrregcount --maxrregcount -Xptxas \
          --ptxas-options -Xlinker --linker-options -Xnvlink --nvlink-options -Xcudafe -Xfatbin -t --threads \
          -keep-dir --keep-dir -diag-suppress --diag-suppress -diag-warn --diag-warn -diag-error --diag-error \
-         -dopt --dopt --Werror -ftemplate-backtrace-limit --cuda-path -split-compile --split-compile",
+         -dopt --dopt --Werror -ftemplate-backtrace-limit --cuda-path -split-compile --split-compile \
+         -compress-mode --compress-mode -static-global-template-stub --static-global-template-stub \
+         -device-entity-has-hidden-visibility --device-entity-has-hidden-visibility",
     ),
 ];
 
@@ -71,10 +73,17 @@ const HARMLESS: &str = "-c --compile -dc --device-c -dw --device-w -dlink --devi
     -forward-unknown-to-host-linker --forward-unknown-to-host-linker -forward-unknown-opts -pthread -pipe \
     -pedantic -rdynamic -fPIC -fpic -fPIE -fpie -fpermissive -fexceptions -fwrapv -fsigned-char -ffast-math \
     -funroll-loops -ftree-vectorize -fstrict-aliasing -fno-strict-aliasing -fomit-frame-pointer \
-    -fno-omit-frame-pointer -ffunction-sections -fdata-sections -mfma";
+    -fno-omit-frame-pointer -ffunction-sections -fdata-sections -mfma -mf16c -mbmi -mbmi2 -mpopcnt \
+    -ffat-lto-objects -fno-fat-lto-objects -fno-lto -fno-plt -fno-rtti -frtti -fcommon -fno-common -fno-inline \
+    -finline-functions -fno-math-errno -fno-trapping-math -fno-semantic-interposition -fopenmp-simd -fcolor-diagnostics \
+    -fasynchronous-unwind-tables -funwind-tables -fstack-clash-protection -fno-stack-protector -fno-builtin -ggdb3 \
+    -gsplit-dwarf -gline-tables-only --coverage -ftest-coverage -fprofile-arcs -pedantic-errors -pie -no-pie -s \
+    -use-local-env --use-local-env -err-no --display-error-number -no-compress --no-compress";
 
 /// Likewise, whatever follows.
-const HARMLESS_PREFIXES: &str = "-O -W --W -l -L -march= -mtune= -msse -mavx -flto -fvisibility -fdiagnostics- -fstack-protector -fmessage-length";
+const HARMLESS_PREFIXES: &str = "-O -W --W -l -L -march= -mtune= -msse -mavx -flto -fvisibility -fdiagnostics- -fstack-protector -fmessage-length \
+    -static -gdwarf -fsanitize -fno-sanitize -fcf-protection -fdebug-prefix-map= -fuse-ld= -fmax-errors= -ferror-limit= -mcmodel= \
+    -ffp-contract=off";
 
 /// The flag that `word` spells, with its value if the word holds it.
 pub fn valued(word: &str) -> Option<(Valued, Option<&str>)> {
@@ -87,8 +96,6 @@ pub fn valued(word: &str) -> Option<(Valued, Option<&str>)> {
 
 /// Whether `word` is a flag to ignore that takes no further word.
 pub fn is_harmless(word: &str) -> bool {
-    // `-Wp,` hands definitions to the preprocessor.
     HARMLESS.split_whitespace().any(|known| known == word)
-        || (HARMLESS_PREFIXES.split_whitespace().any(|prefix| word.starts_with(prefix))
-            && !word.starts_with("-Wp,"))
+        || HARMLESS_PREFIXES.split_whitespace().any(|prefix| word.starts_with(prefix))
 }

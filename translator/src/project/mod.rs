@@ -112,8 +112,12 @@ impl Source {
     fn checked(path: PathBuf, flags: Flags) -> Result<Self, Diagnostic> {
         sources::check_text(&path)?;
         let Some(language) = flags.language.or(Language::of(&path)) else {
-            let cause =
-                "not a source file: expected .cu, .cpp, .cc, .cxx or .c; pass `-- -x cu` to read it as CUDA";
+            let builds = ["Makefile", "CMakeLists.txt", "compile_commands.json", crate::files::CONFIG_NAME];
+            let remedy = match builds.iter().any(|name| path.ends_with(name)) {
+                true => "give the project's folder",
+                false => "pass `-- -x cu` to read it as CUDA",
+            };
+            let cause = format!("not a source file: expected .cu, .cpp, .cc, .cxx or .c; {remedy}");
             return Err(Diagnostic::about(path, cause));
         };
         Ok(Self { path, language, flags })

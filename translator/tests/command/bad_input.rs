@@ -68,10 +68,14 @@ fn limits_of_size_and_nesting_are_enforced() {
     let scratch = Scratch::with(&[
         ("deep.cu", &format!("int a = {}1{};\n", "(".repeat(5000), ")".repeat(5000))),
         ("endless.cu", "#include \"endless.cu\"\n"),
+        ("stars.cu", &format!("int {}p;\n", "*".repeat(5000))),
+        ("chain.cu", &format!("int f(int a) {{ return {}a; }}\n", "!".repeat(500_000))),
         (&format!("{}a.cu", "d/".repeat(70)), HELLO),
     ]);
     scratch.assert_refused("deep.cu --out out", &["deep.cu:1:", "256"]);
-    scratch.assert_refused("endless.cu --out out", &["endless.cu:1:", "nested too deeply"]);
+    scratch.assert_refused("endless.cu --out out", &["endless.cu:1:", "nested too deeply [E002]"]);
+    scratch.assert_refused("stars.cu --out out", &["stars.cu:1:", "more than 64 levels"]);
+    scratch.assert_refused("chain.cu --out out", &["chain.cu", "nests"]);
     scratch.assert_refused("d --out out", &["more than 64 deep"]);
 }
 
@@ -102,15 +106,20 @@ fn an_old_or_crashing_clang_is_an_error() {
     let scratch = Scratch::with(&[
         ("a.cu", HELLO),
         ("old/clang", "#!/bin/sh\necho 'Debian clang version 14.0.6'\n"),
+        ("broken/clang", "#!/bin/sh\necho 'libLLVM.so: failed to map segment' >&2; exit 127\n"),
         ("crashing", "#!/bin/sh\n[ \"$1\" = --version ] && echo 'clang version 20.1.0' || exit 70\n"),
     ]);
-    for script in ["old/clang", "crashing"] {
+    for script in ["old/clang", "broken/clang", "crashing"] {
         std::fs::set_permissions(scratch.path(script), PermissionsExt::from_mode(0o755)).unwrap();
     }
     let command = || scratch.command("a.cu --out out");
     scratch.assert_command_refused(
         command().env_remove("CUPORT_CLANG").env("PATH", scratch.path("old")),
         &["19 or later", "is clang 14"],
+    );
+    scratch.assert_command_refused(
+        command().env_remove("CUPORT_CLANG").env("PATH", scratch.path("broken")),
+        &["`clang` fails to start: libLLVM.so: failed to map segment"],
     );
     scratch.assert_command_refused(
         command().env("CUPORT_CLANG", scratch.path("crashing")),
@@ -135,4 +144,10 @@ fn wrong_usage_says_what_was_meant() {
         let output = cuport().args(words.split(' ')).current_dir(scratch.path("")).output().unwrap();
         assert!(output.status.code() == Some(status) && stderr(&output).contains(tip), "{}", stderr(&output));
     }
+}
+
+#[test]
+fn a_build_file_as_the_input_points_to_its_folder() {
+    Scratch::with(&[("Makefile", "all:\n")])
+        .assert_refused("Makefile --out port", &["give the project's folder"]);
 }

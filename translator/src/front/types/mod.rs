@@ -13,7 +13,11 @@ pub use templates::Argument;
 
 use super::ast::Node;
 use super::lowering::{Lowering, Outcome};
+use crate::codes::Code;
 use crate::ir::{Expr, IntType, Signature, Spelling, Type};
+
+/// Passes take time that grows faster than a type's depth, and rustc has a limit of its own.
+const MAX_TYPE_LEVELS: usize = 64;
 
 /// A type with everything that tells overloads and instances apart.
 #[derive(Clone)]
@@ -160,6 +164,14 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn ir_type(&mut self, ty: &CType<'a>, at: Node<'a>) -> Outcome<Type> {
+        let levels = std::iter::successors(Some(ty), |ty| match &*ty.kind {
+            Kind::Pointer(inner) | Kind::Array(inner, _) => Some(inner),
+            _ => None,
+        });
+        if levels.skip(1).nth(MAX_TYPE_LEVELS).is_some() {
+            let message = format!("this type has more than {MAX_TYPE_LEVELS} levels of pointers and arrays");
+            return Err(self.error(at, message).with_code(Code::Limit));
+        }
         Ok(match &*ty.kind {
             Kind::Builtin(name) if name == "long double" => self.long_double(at)?,
             Kind::Member { class, to } if matches!(*to.kind, Kind::Function { .. }) => {
