@@ -65,6 +65,9 @@ impl<'a> Lowering<'a> {
         if let Some(deduced) = self.is_deduced(node).then(|| self.initializer_type(node)).flatten() {
             return Ok(deduced);
         }
+        if let Some(array) = self.backing_array(node) {
+            return Ok(array);
+        }
         if let Some(copied) = self.type_of_origin(node) {
             return Ok(copied);
         }
@@ -72,6 +75,17 @@ impl<'a> Lowering<'a> {
         let written =
             written.map(|ty| if cannot_be_array(node) { pointer_to_array(&ty).unwrap_or(ty) } else { ty });
         written.or_else(|error| self.initializer_type(node).or_else(|| self.captured_type(node)).ok_or(error))
+    }
+
+    /// The array behind an `initializer_list`. clang 22 spells its elements as the callee does, in names of that scope.
+    fn backing_array(&mut self, node: Node<'a>) -> Option<CType<'a>> {
+        let list = Some(node).filter(|it| it.is("InitListExpr") && it.type_text().ends_with(']'))?;
+        let mut users = std::iter::successors(list.parent(), |it| it.parent());
+        users
+            .find(|it| !it.kind().ends_with("TemporaryExpr"))
+            .filter(|it| it.is("CXXStdInitializerListExpr"))?;
+        let element = self.ctype_of(list.child(0)?).ok()?.qualified(true, false);
+        Some(element.array(Length::Known(list.children().len() as u64)))
     }
 
     /// Parses one of a node's type attributes.
