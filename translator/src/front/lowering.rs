@@ -61,6 +61,8 @@ pub struct Tables<'a> {
     pub variadic_functions: HashSet<FunctionId>,
     /// The operand of every `throw`.
     pub throws: Option<Vec<Node<'a>>>,
+    /// The kernels whose address is taken.
+    pub addressed_kernels: Option<Vec<Node<'a>>>,
     /// The Rust that the user gives functions, by their qualified names.
     pub users_mappings: BTreeMap<String, String>,
     pub has_try: Option<bool>,

@@ -9,7 +9,7 @@ use crate::ir::mapping::{has, takes, takes_as};
 use crate::ir::{Expr, ExprKind, FunctionId, Launch, LocalKind, Role, Stmt, Type};
 
 /// The function that an expression names, whatever casts stand around it.
-fn named_function(node: Node) -> Option<Node> {
+pub(super) fn named_function(node: Node) -> Option<Node> {
     let node = node.unwrapped();
     if node.get("castKind").is_some() || matches!(node.text("opcode"), "&" | "*") && node.is("UnaryOperator")
     {

@@ -1,5 +1,6 @@
 //! Conversions, written or implicit.
 
+use super::kernel_pointers::fixed_kernel;
 use crate::front::ast::Node;
 use crate::front::lowering::{Lowering, Outcome};
 use crate::ir::{Expr, ExprKind, LocalKind, RecordId, Type};
@@ -13,7 +14,10 @@ impl<'a> Lowering<'a> {
     pub(super) fn cast(&mut self, node: Node<'a>) -> Outcome<Expr> {
         let (operand, at) = (self.part(node, 0)?, self.at(node));
         match node.text("castKind") {
-            "LValueToRValue" => self.value(operand).map(|value| self.read_from_host(value)),
+            "LValueToRValue" => match fixed_kernel(operand) {
+                Some(kernel) => self.value(kernel),
+                None => self.value(operand).map(|value| self.read_from_host(value)),
+            },
             "ConstructorConversion" | "UserDefinedConversion" => self.value(operand),
             "FunctionToPointerDecay" | "BuiltinFnToFnPtr" => self.value(operand),
             "ArrayToPointerDecay" => {
