@@ -128,9 +128,11 @@ pub(crate) fn compile_with(
     let is_native = target == architecture;
     let mut options =
         vec![format!("--gpu-architecture={}_{target}", if is_native { "sm" } else { "compute" })];
-    options.extend(
-        ["--std=c++17", "--device-int128", "--disable-warnings", "--generate-line-info"].map(String::from),
-    );
+    options.extend(["--std=c++17", "--device-int128", "--disable-warnings"].map(String::from));
+    // For line numbers NVRTC writes the current folder into PTX, where a quote in its name ends the string.
+    if !std::env::current_dir().is_ok_and(|folder| folder.to_string_lossy().contains('"')) {
+        options.push("--generate-line-info".into());
+    }
     options.extend(floats.flags());
     options.extend_from_slice(extras.options);
 

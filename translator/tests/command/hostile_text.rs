@@ -1,6 +1,8 @@
 //! Names, strings and comments that look like Rust, CUDA or TOML stay text in what is written.
 
-use crate::support::Scratch;
+use std::process::Command;
+
+use crate::support::{Scratch, build, stderr};
 
 const SOURCE: &str = r##"/*! inner */ //! inner
 #include <assert.h>
@@ -56,7 +58,13 @@ fn a_port_of_hostile_text_builds_and_prints_it() {
         ("p \"$(x)\" {}/cuport.toml", settings),
     ]);
     scratch.translate("'p \"$(x)\" {}' --out 'hostile\" [text]'", "");
-    assert_eq!(scratch.run("hostile\" [text]"), [PRINTED]);
+    let port = scratch.path("hostile\" [text]");
+    let mut run = Command::new(&build(&port).unwrap()[0]);
+    run.current_dir(&port).env("CUPORT_DEVICE", "cpu").env("XDG_CACHE_HOME", scratch.path("cache"));
+    run.envs(std::env::var_os("CUPORT_NVRTC").map(|_| ("CUPORT_COMPILE_KERNELS", "1")));
+    let output = run.output().unwrap();
+    assert!(output.status.success(), "{}", stderr(&output));
+    assert_eq!(String::from_utf8_lossy(&output.stdout), PRINTED);
     let tests = scratch.read("hostile\" [text]/tests/output.rs");
     assert!(syn::parse_file(&tests).is_ok() && tests.contains(r#""\"); exit(7); //""#), "{tests}");
 }
