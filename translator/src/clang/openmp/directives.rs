@@ -17,6 +17,8 @@ pub struct Directive {
     pub clauses: Vec<(String, Vec<String>)>,
     /// The statement after it, in [`Scanned::code`].
     pub statement: Range<usize>,
+    /// Where the function around it ends, likewise.
+    pub function_end: usize,
 }
 
 impl Directive {
@@ -78,6 +80,7 @@ impl Scanned {
                     name: name.clone(),
                     clauses,
                     statement: next..next,
+                    function_end: next,
                 });
                 continue;
             }
@@ -92,8 +95,11 @@ impl Scanned {
             if words[0] == "#" { scanned.defined.extend(words) } else { scanned.code.extend(words) }
         }
         let closers = closers(&scanned.code);
+        let function_ends = function_ends(&scanned.code, &closers);
         for directive in scanned.directives.iter_mut().filter(|it| it.name != "barrier") {
-            directive.statement.end = statement_end(&scanned.code, &closers, directive.statement.start);
+            let end = statement_end(&scanned.code, &closers, directive.statement.start);
+            let later = &function_ends[function_ends.partition_point(|&it| it < end)..];
+            (directive.statement.end, directive.function_end) = (end, later.first().copied().unwrap_or(end));
         }
         scanned
     }
@@ -134,6 +140,19 @@ fn closers(code: &[String]) -> Vec<usize> {
     }
     open.into_iter().for_each(|opener| closers[opener] = code.len() - 1);
     closers
+}
+
+/// The closing braces of the outermost functions.
+fn function_ends(code: &[String], closers: &[usize]) -> Vec<usize> {
+    let (mut ends, mut at) = (Vec::new(), 1);
+    while at < code.len() {
+        if code[at] == "{" && matches!(code[at - 1].as_str(), ")" | "const" | "noexcept" | "override") {
+            at = closers[at];
+            ends.push(at);
+        }
+        at += 1;
+    }
+    ends
 }
 
 /// The place after the statement that starts at `at`.

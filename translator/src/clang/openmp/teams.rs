@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::clauses;
 use super::directives::{Directive, Scanned};
 
+const REFUSAL: &str = "#pragma GCC error";
 const NO_WAITING: &str = "a port runs OpenMP's threads one after another";
 
 /// What holds for a whole project.
@@ -30,7 +31,7 @@ fn is_question(token: &str) -> bool {
 }
 
 fn refusal(message: &str) -> String {
-    format!("#pragma GCC error \"{message}\"")
+    format!("{REFUSAL} \"{message}\"")
 }
 
 impl Facts {
@@ -81,6 +82,12 @@ impl Facts {
                 changes.insert(at, refusal(&message));
             } else if self.has_teams && around.is_empty() && directive.shares_work() {
                 changes.insert(at, first_thread_only(file, directive));
+            }
+            let has_team = directive.is_region() && self.team(file, at).is_some();
+            let scopes =
+                if has_team { String::new() } else { clauses::own_copies(file, directive, self.may_be_c) };
+            if !scopes.is_empty() && !changes.get(&at).is_some_and(|it| it.starts_with(REFUSAL)) {
+                *changes.entry(at).or_default() += &format!(" {scopes}");
             }
         }
         changes
