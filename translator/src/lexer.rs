@@ -28,6 +28,20 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
+/// For each token, where its bracket closes, or else its own position; and the brackets that never close.
+pub fn pair_brackets<'a>(spellings: impl Iterator<Item = &'a str>) -> (Vec<usize>, Vec<usize>) {
+    let (mut partners, mut open) = (Vec::new(), Vec::new());
+    for (position, spelling) in spellings.enumerate() {
+        partners.push(position);
+        match spelling {
+            "(" | "[" | "{" => open.push(position),
+            ")" | "]" | "}" if let Some(opening) = open.pop() => partners[opening] = position,
+            _ => {}
+        }
+    }
+    (partners, open)
+}
+
 pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || byte >= 0x80
 }

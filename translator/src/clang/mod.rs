@@ -21,7 +21,7 @@ use tempfile::TempDir;
 
 use crate::codes::Code;
 use crate::diagnostic::Diagnostic;
-use crate::files::Files;
+use crate::files::{Files, real};
 use crate::parallel;
 use crate::progress::Progress;
 use crate::project::{Flags, Language, Project, Source, read_source};
@@ -90,7 +90,7 @@ impl Clang {
     /// Makes clang read these texts in place of their files'.
     pub fn read_instead(&mut self, texts: Files) -> Result<(), Diagnostic> {
         for (file, text) in texts {
-            let (file, text) = (file.canonicalize().unwrap_or(file), launches::joined(&text));
+            let (file, text) = (real(&file), launches::joined(&text));
             let fresh = self.scratch.path().join(format!("replaced-{}", self.copies.len()));
             let copy = self.copies.entry(file.clone()).or_insert(fresh.display().to_string());
             std::fs::write(&copy, &text).map_err(|error| Diagnostic::about(&*copy, error.to_string()))?;
@@ -141,7 +141,7 @@ impl Clang {
         // One at a time, so that of two files that include each other one stays.
         for index in (0..attempts.len()).rev() {
             let path = &attempts[index].source.path;
-            let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+            let real = real(path);
             let includer =
                 attempts.iter().find(|other| other.source.path != *path && other.included.contains(&real));
             if let Some(includer) = includer {

@@ -13,7 +13,7 @@ pub fn items(text: &[u8]) -> Vec<Item> {
     let mut parser =
         Parser { text, tokens: Vec::new(), partners: Vec::new(), scope: Vec::new(), items: Vec::new() };
     parser.read_lines();
-    parser.pair_brackets();
+    (parser.partners, _) = lexer::pair_brackets(parser.tokens.iter().map(|&token| parser.spelling(token)));
     parser.scope(0, parser.tokens.len(), false);
     parser.items
 }
@@ -88,18 +88,6 @@ impl<'a> Parser<'a> {
                 has_parameters: false,
                 head,
             });
-        }
-    }
-
-    fn pair_brackets(&mut self) {
-        let mut open = Vec::new();
-        self.partners = (0..self.tokens.len()).collect();
-        for position in 0..self.tokens.len() {
-            match self.at(position) {
-                "(" | "[" | "{" => open.push(position),
-                ")" | "]" | "}" if let Some(opening) = open.pop() => self.partners[opening] = position,
-                _ => {}
-            }
         }
     }
 

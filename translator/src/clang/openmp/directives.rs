@@ -94,7 +94,8 @@ impl Scanned {
             }
             if words[0] == "#" { scanned.defined.extend(words) } else { scanned.code.extend(words) }
         }
-        let closers = closers(&scanned.code);
+        let (mut closers, unclosed) = lexer::pair_brackets(scanned.code.iter().map(String::as_str));
+        unclosed.into_iter().for_each(|opener| closers[opener] = scanned.code.len() - 1);
         let function_ends = function_ends(&scanned.code, &closers);
         for directive in scanned.directives.iter_mut().filter(|it| it.name != "barrier") {
             let end = statement_end(&scanned.code, &closers, directive.statement.start);
@@ -126,20 +127,6 @@ fn clauses(words: &[String], tokens: &[lexer::Token]) -> Vec<(String, Vec<String
         depth += i32::from(word == "(");
     }
     found
-}
-
-/// For each token, where its bracket closes; itself if it opens none.
-fn closers(code: &[String]) -> Vec<usize> {
-    let (mut closers, mut open) = (Vec::from_iter(0..code.len()), Vec::new());
-    for (at, token) in code.iter().enumerate() {
-        match token.as_str() {
-            "(" | "[" | "{" => open.push(at),
-            ")" | "]" | "}" => open.pop().into_iter().for_each(|opener| closers[opener] = at),
-            _ => {}
-        }
-    }
-    open.into_iter().for_each(|opener| closers[opener] = code.len() - 1);
-    closers
 }
 
 /// The closing braces of the outermost functions.

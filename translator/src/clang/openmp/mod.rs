@@ -34,14 +34,15 @@ impl Clang {
         project: &Project,
         notes: &mut Vec<Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let texts = reachable_files(project).into_keys().map(|file| (self.text_of(&file), file));
-        let is_of_interest = |text: &[u8]| {
-            let text = String::from_utf8_lossy(text);
-            ["omp ", "omp\t", "omp_", "_OPENMP"].iter().any(|word| text.contains(word))
-        };
-        let files: Vec<(PathBuf, Scanned, Vec<u8>)> = texts
-            .filter(|it| is_of_interest(&it.0))
-            .map(|(text, file)| (file, Scanned::of(&text), text))
+        let is_of_interest =
+            |text: &str| ["omp ", "omp\t", "omp_", "_OPENMP"].iter().any(|word| text.contains(word));
+        let files: Vec<(PathBuf, Scanned, Vec<u8>)> = reachable_files(project)
+            .into_iter()
+            .filter(|(_, text)| is_of_interest(text))
+            .map(|(file, _)| {
+                let text = self.text_of(&file);
+                (file, Scanned::of(&text), text)
+            })
             .collect();
         let scanned: Vec<&Scanned> = files.iter().map(|it| &it.1).collect();
         let facts = Facts::of(&scanned, project.sources.iter().any(|it| it.language == Language::C));

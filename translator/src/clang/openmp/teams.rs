@@ -68,11 +68,14 @@ impl Facts {
         let (mut changes, mut around) = (Replacements::new(), Vec::<&Directive>::new());
         for (at, directive) in file.directives.iter().enumerate() {
             while around.pop_if(|region| !region.governs(directive)).is_some() {}
+            let mut has_team = false;
             if directive.name == "parallel" {
                 around.push(directive);
+                let team = self.team(file, at);
+                has_team = directive.is_region() && team.is_some();
                 let alone = || Replacements::from([(at, clauses::of_size("1"))]);
                 let may_be_nested = self.has_teams && self.asks(file, directive);
-                changes.extend(self.team(file, at).or(may_be_nested.then(alone)).unwrap_or_default());
+                changes.extend(team.or(may_be_nested.then(alone)).unwrap_or_default());
             } else if self.has_teams && directive.name == "threadprivate" {
                 changes.insert(at, refusal("`omp threadprivate` is not supported; use `thread_local`"));
             } else if self.has_teams && around.is_empty() && directive.waits() {
@@ -83,7 +86,6 @@ impl Facts {
             } else if self.has_teams && around.is_empty() && directive.shares_work() {
                 changes.insert(at, first_thread_only(file, directive));
             }
-            let has_team = directive.is_region() && self.team(file, at).is_some();
             let scopes =
                 if has_team { String::new() } else { clauses::own_copies(file, directive, self.may_be_c) };
             if !scopes.is_empty() && !changes.get(&at).is_some_and(|it| it.starts_with(REFUSAL)) {
